@@ -1,0 +1,1 @@
+"""The games that ship with the server. Each is found through its entry point."""
