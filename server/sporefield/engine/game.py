@@ -1,0 +1,123 @@
+"""What a game offers: settings, phases, AI levels, queries and a coach."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any, Literal, Protocol
+
+import msgspec
+
+from sporefield.engine.phase import Phase, declared_phases
+from sporefield.engine.vocabulary import Action, type_name
+
+View = dict[str, Any]
+"""A seat's `view` as plain data, exactly as a client has it, plus `seat`, `phase`, `deadline` and `now`."""
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Every field needs a default. The lobby draws each from its type and `msgspec.Meta`."""
+
+    seats: Annotated[int, msgspec.Meta(ge=2, le=2, title="Seats")] = 2
+
+
+@dataclass(frozen=True)
+class Budget:
+    """How much an AI may think: a number of steps (playouts, say), a time that the caller keeps, or both."""
+
+    steps: int | None = None
+    time_is_up: Callable[[], bool] | None = None
+
+    def spent(self, steps_done: int) -> bool:
+        if self.steps is not None and steps_done >= self.steps:
+            return True
+        return self.time_is_up() if self.time_is_up else self.steps is None
+
+
+@dataclass(frozen=True)
+class Level:
+    """An AI. It gets its seat's view, a seed and a budget, and nothing else."""
+
+    choose: Callable[[View, int, Budget], Action | None]
+    """None means that there is nothing to do until the room next changes."""
+    description: str = ""
+    seconds: float = 0
+    """Its budget in live play. Above 0 it runs in a worker process; at 0 it must take under about 10 ms."""
+    fallback: str | None = None
+    """The level, one with `seconds` 0, that moves when this one fails or the workers are too busy."""
+
+
+@dataclass(frozen=True)
+class Query:
+    """A read-only question that a client can put to the game, such as a preview."""
+
+    args: type[msgspec.Struct]
+    answer: Callable[[View, Any, int, Budget], object]
+    """Gets the asker's view, the checked `args`, a seed and a budget. It may raise `Refused`."""
+    scope: Literal["game", "room", "solo"] = "room"
+    """`game` needs no room and gets an empty view; `solo` is for a seat whose rivals are all AI."""
+    seconds: float = 0
+    """As for `Level`."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A replayed match after one step, as a watcher saw it."""
+
+    at: int
+    phase: list[str]
+    events: list[dict[str, Any]]
+    view: View
+
+
+class Coach(Protocol):
+    """Analyses a finished match in small pieces, so that it can show progress and give way to live play.
+
+    Moments, assessments and the conclusion are plain data or `msgspec.Struct`s, and arrive as plain data.
+    """
+
+    @property
+    def seconds(self) -> float:
+        """The budget for one moment."""
+
+    def moments(self, frames: Sequence[Frame]) -> Sequence[object]: ...
+
+    def assess(self, moment: Any, seed: int, budget: Budget) -> object: ...
+
+    def conclude(self, assessments: Sequence[Any]) -> object: ...
+
+
+@dataclass(frozen=True)
+class Game:
+    """Name one of these in the `sporefield.games` entry points; the entry's name must be its `id`."""
+
+    id: str
+    title: str
+    match: type[Phase[Any, Any]]
+    """The top phase, with the id `match`. Its `initialize` gets the settings."""
+    settings: type[Settings] = Settings
+    description: str = ""
+    levels: Mapping[str, Level] = field(default_factory=dict)
+    """From the weakest to the strongest."""
+    queries: Mapping[str, Query] = field(default_factory=dict)
+    coach: Coach | None = None
+    cooperative: bool = False
+    """The seats win or lose together, so nobody wins by resignation and nothing is rated."""
+    has_clock: Callable[[Any], bool] = lambda settings: False
+    """Whether these settings deal with an absent player. If not, the others may claim the seat."""
+    version: int = 1
+    """Recorded in replays. Raise it when old replays would play out differently."""
+
+    def __post_init__(self) -> None:
+        if self.match.id != "match":
+            raise TypeError(f"the top phase of {self.id} must have the id “match”, not “{self.match.id}”")
+        for name, level in self.levels.items():
+            fallback = self.levels.get(level.fallback or "")
+            if (level.seconds or level.fallback) and (fallback is None or fallback.seconds):
+                raise TypeError(f"the level “{name}” of {self.id} needs a fallback level with seconds=0")
+
+    @cached_property
+    def actions(self) -> Mapping[str, type[Action]]:
+        """Every action that some phase takes, by its name on the wire."""
+        return {
+            type_name(action): action for phase in declared_phases(self.match) for action in phase.actions
+        }
