@@ -87,7 +87,7 @@ class Phase(Generic[ParentT, StateT]):
 
     @classmethod
     def upgrade_state(cls, stored: Any) -> Any:
-        """Turn plain data that an older release stored, and that no longer fits `State`, into data that does."""
+        """Mend plain data that an older release stored and that no longer fits `State`."""
         return stored
 
     # What a phase may use.

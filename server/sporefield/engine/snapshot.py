@@ -1,11 +1,10 @@
 """The stored form of a phase tree."""
 
-from functools import cache
 from typing import Any, TypeVar, get_args, get_origin
 
 import msgspec
 
-from sporefield.engine.phase import Phase
+from sporefield.engine.phase import ParentT, Phase, StateT
 
 SNAPSHOT_VERSION = 1
 
@@ -36,6 +35,7 @@ class _Versioned(msgspec.Struct, array_like=True):
 
 _decode_version = msgspec.msgpack.Decoder(_Versioned).decode
 _decode_snapshot = msgspec.msgpack.Decoder(Snapshot).decode
+_state_decoders: dict[type, msgspec.msgpack.Decoder[Any]] = {}
 
 
 def read_snapshot(data: bytes) -> Snapshot:
@@ -49,7 +49,7 @@ def read_snapshot(data: bytes) -> Snapshot:
 
 
 def read_state(phase: type[Phase[Any, Any]], stored: msgspec.Raw) -> Any:
-    decoder = _state_decoder(phase)
+    decoder = _state_decoders.get(phase) or _state_decoders.setdefault(phase, _state_decoder(phase))
     try:
         return decoder.decode(stored)
     except msgspec.ValidationError:
@@ -60,7 +60,6 @@ def read_state(phase: type[Phase[Any, Any]], stored: msgspec.Raw) -> Any:
         raise UnreadableSnapshot(f"the stored state of {phase.__name__} does not fit: {error}") from error
 
 
-@cache
 def _state_decoder(phase: type[Phase[Any, Any]]) -> msgspec.msgpack.Decoder[Any]:
     state = _type_arguments(phase)[1]
     if isinstance(state, TypeVar):
@@ -71,7 +70,7 @@ def _state_decoder(phase: type[Phase[Any, Any]]) -> msgspec.msgpack.Decoder[Any]
 def _type_arguments(phase: Any) -> tuple[Any, ...]:
     """The `Parent, State` of `Phase[Parent, State]`, also through a game's own generic base classes."""
     if phase is Phase:
-        return tuple(phase.__parameters__)
+        return (ParentT, StateT)
     for base in phase.__dict__.get("__orig_bases__", phase.__bases__):
         origin = get_origin(base) or base
         if issubclass(origin, Phase):

@@ -1,0 +1,109 @@
+import type { ComponentType } from "preact";
+
+export interface Seat {
+  player: string;
+  name: string;
+  ai: string | null;
+  online: boolean;
+  ready: boolean;
+  bot: boolean;
+  autoplay: boolean;
+  resigned: boolean;
+  rematch: boolean;
+  claimable_at: number | null;
+}
+
+export interface Outcome {
+  winner: number | null;
+  winners: number[];
+  reason: string;
+  names: string[];
+  replay: string | null;
+}
+
+export interface RoomView<Match = unknown, Settings = Record<string, unknown>> {
+  game: string;
+  host: string;
+  settings: Settings;
+  seats: (Seat | null)[];
+  watchers: number;
+  audience: { player: string; name: string }[];
+  private: boolean;
+  rated: boolean;
+  waiting: number[];
+  actions: string[];
+  outcome: Outcome | null;
+  match: Match | null;
+}
+
+export interface GameEvent {
+  kind: string;
+  [field: string]: unknown;
+}
+
+/** A room, or a replay, after one commit. Moments never change: a patch copies what it touches. */
+export interface Moment<Match = unknown, Settings = Record<string, unknown>> {
+  /** Rises by 1 a commit. In a replay it is the frame's index. */
+  seq: number;
+  phase: string[];
+  phaseId: unknown;
+  deadline: number | null;
+  events: GameEvent[];
+  view: RoomView<Match, Settings>;
+}
+
+/** What the page around a game gives it, live or in a replay. It stays the same object while mounted. */
+export interface GameLink<Match = unknown, Settings = Record<string, unknown>> {
+  /** The server's Unix milliseconds; in a replay, the time under the playhead. */
+  now(): number;
+  /** Half the measured round trip, in milliseconds. */
+  lag(): number;
+  /** Resolves to whether it was accepted. It is retried across reconnects, and a refusal is shown in words. */
+  act(action: { type: string; [field: string]: unknown }, phaseId?: unknown): Promise<boolean>;
+  /** Rejects with an Error whose message a player can read. */
+  query<Answer>(name: string, args?: object): Promise<Answer>;
+  /** Hears every moment, though a render may skip some. `before` is null after a jump (a resync, a scrub). */
+  subscribe(listener: (now: Moment<Match, Settings>, before: Moment<Match, Settings> | null) => void): () => void;
+  /** The events of recent commits up to the current one, oldest first: what a reloaded page has missed. */
+  pastEvents(): Promise<GameEvent[]>;
+  /** Says it to a screen reader. */
+  announce(text: string): void;
+}
+
+export interface BoardProps<Match = unknown, Settings = Record<string, unknown>> {
+  moment: Moment<Match, Settings>;
+  /** The viewer's seat; null when watching and in a replay. */
+  seat: number | null;
+  link: GameLink<Match, Settings>;
+  replay: boolean;
+  online: boolean;
+  /** The coach's conclusion, in a replay that has been analysed. */
+  analysis?: unknown;
+  /** Call with true while an animation plays: the page holds back the result, and a replay waits. */
+  setBusy(busy: boolean): void;
+}
+
+export interface ReplayProps<Match = unknown, Settings = Record<string, unknown>> {
+  moments: Moment<Match, Settings>[];
+  index: number;
+  seek(index: number): void;
+  analysis?: unknown;
+}
+
+/** A game's own page: the default export of `games/<name>/index.ts`, loaded on demand. */
+export interface GamePage<Match = unknown, Settings = Record<string, unknown>> {
+  /** Fills the room's main area during and after a match, with the game's own controls and status. */
+  Board: ComponentType<BoardProps<Match, Settings>>;
+  /** Beside the settings in the lobby. */
+  Preview?: ComponentType<{ settings: Settings }>;
+  /** The rules in a few lines. */
+  Rules?: ComponentType;
+  /** At `/learn`. `query` asks the game without a room; `play` starts a match against the AI. */
+  Tutorial?: ComponentType<Pick<GameLink, "query" | "announce"> & { play(): void }>;
+  /** Under a replay's scrubber: graphs, and the coach's findings once there are any. */
+  ReplayPanel?: ComponentType<ReplayProps<Match, Settings>>;
+  /** Whether a replay's scrubber stops here. Without it, every moment is a stop, played in real time. */
+  isStop?(moment: Moment<Match, Settings>): boolean;
+  /** A few words on how the match ended, under the result's headline. */
+  explainOutcome?(view: RoomView<Match, Settings>): string;
+}
