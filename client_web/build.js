@@ -1,0 +1,77 @@
+// Bundles the page into SPOREFIELD_PAGE, or into the Python package.
+import { createHash } from "node:crypto";
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const here = dirname(fileURLToPath(import.meta.url));
+const folder = resolve(process.env.SPOREFIELD_PAGE || join(here, "../server/sporefield/web/static"));
+const assets = join(folder, "assets");
+const started = Date.now();
+
+const digest = (content) => createHash("sha256").update(content).digest("hex").slice(0, 12);
+
+async function writeWhole(path, content) {
+  const draft = `${path}.${process.pid}.part`;
+  await writeFile(draft, content);
+  await rename(draft, path);
+}
+
+// Files newer than this build's start belong to another build that is running now.
+async function removeStale(current) {
+  for (const name of await readdir(assets)) {
+    const found = await stat(join(assets, name)).catch(() => null);
+    if (found && !current.has(name) && found.mtimeMs < started) await rm(join(assets, name), { force: true });
+  }
+}
+
+function staticImports(outputs, path, found = new Set()) {
+  for (const imported of outputs[path].imports) {
+    if (imported.kind !== "import-statement" || found.has(imported.path)) continue;
+    staticImports(outputs, imported.path, found.add(imported.path));
+  }
+  return found;
+}
+
+const { outputFiles, metafile } = await build({
+  absWorkingDir: here,
+  entryPoints: ["src/main.tsx"],
+  outdir: "assets",
+  entryNames: "[name]-[hash]",
+  chunkNames: "[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  target: ["es2022", "chrome111", "firefox114", "safari16.4"],
+  metafile: true,
+  write: false,
+  logLevel: "warning",
+}).catch(() => process.exit(1));
+
+const [script, { cssBundle }] = Object.entries(metafile.outputs).find(([, out]) => out.entryPoint === "src/main.tsx");
+
+// The entry's style sheet already holds the styles of every lazy chunk.
+const files = new Map(
+  outputFiles
+    .map((file) => [basename(file.path), file.contents])
+    .filter(([name]) => !name.endsWith(".css") || name === basename(cssBundle)),
+);
+const icon = await readFile(join(here, "src/icon.svg"));
+const iconName = `icon-${digest(icon)}.svg`;
+files.set(iconName, icon);
+
+const template = await readFile(join(here, "src/index.html"), "utf8");
+const head = [
+  `<meta name="build" content="${digest([template, ...[...files.keys()].sort()].join())}">`,
+  `<link rel="icon" type="image/svg+xml" href="/assets/${iconName}">`,
+  `<link rel="stylesheet" href="/${cssBundle}">`,
+  ...[...staticImports(metafile.outputs, script)].map((path) => `<link rel="modulepreload" href="/${path}">`),
+  `<script type="module" src="/${script}"></script>`,
+];
+
+await mkdir(assets, { recursive: true });
+await Promise.all([...files].map(([name, content]) => writeWhole(join(assets, name), content)));
+await writeWhole(join(folder, "index.html"), template.replace("<!-- assets -->", head.join("\n")));
+await removeStale(files);
