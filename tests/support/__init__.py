@@ -1,0 +1,1 @@
+"""Real processes and sockets for tests: Redis servers, nodes, faulty links and a browser."""
