@@ -1,0 +1,1 @@
+"""The root of every room: seats, host, presence, and the phases before and after a match. Pure."""

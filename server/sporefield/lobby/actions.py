@@ -1,0 +1,137 @@
+"""The actions and events that every room has, whatever its game."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from sporefield.engine import Action, Event, Game, Refused
+from sporefield.engine.vocabulary import type_name
+from sporefield.lobby.text import quoted
+
+SeatNumber = Annotated[int, msgspec.Meta(ge=0)]
+Departure = Literal["left", "kicked", "closed"]
+
+
+class Configure(Action, frozen=True):
+    settings: dict[str, Any]
+
+
+class AddAi(Action, frozen=True):
+    level: str
+
+
+class RemoveAi(Action, frozen=True):
+    seat: SeatNumber
+
+
+class Kick(Action, frozen=True):
+    player: str
+
+
+class Sit(Action, frozen=True):
+    seat: SeatNumber | None = None
+
+
+class Stand(Action, frozen=True):
+    pass
+
+
+class Ready(Action, frozen=True):
+    ready: bool = True
+
+
+class Start(Action, frozen=True):
+    pass
+
+
+class Resign(Action, frozen=True):
+    pass
+
+
+class Autoplay(Action, frozen=True):
+    level: str | None
+
+
+class Claim(Action, frozen=True):
+    seat: SeatNumber
+
+
+class Replace(Action, frozen=True):
+    seat: SeatNumber
+    level: str
+
+
+class Rematch(Action, frozen=True):
+    pass
+
+
+class ToLobby(Action, frozen=True):
+    pass
+
+
+class Chat(Action, frozen=True):
+    text: str
+
+
+class Joined(Event):
+    player: str
+    name: str
+    seat: int | None
+
+
+class Left(Event):
+    player: str
+    name: str
+    seat: int | None
+    reason: Departure
+
+
+class HostChanged(Event):
+    player: str
+    name: str
+
+
+class MatchStart(Event):
+    pass
+
+
+class Resigned(Event):
+    seat: int
+
+
+class Paused(Event):
+    milliseconds: int
+
+
+class Said(Event, tag="chat"):
+    player: str
+    name: str
+    text: str
+    at: int
+
+
+class MatchEnd(Event):
+    winner: int | None
+    winners: list[int]
+    reason: str
+
+
+SEATING = (AddAi, RemoveAi, Sit, Stand)
+ANY_TIME = (Kick, Ready, Resign, Autoplay, Claim, Replace, Chat)
+ROOM_ACTIONS: Mapping[str, type[Action]] = {
+    type_name(action): action for action in (*SEATING, *ANY_TIME, Configure, Start, Rematch, ToLobby)
+}
+
+
+def read_action(game: Game, data: Mapping[str, Any]) -> Action:
+    name = data.get("type")
+    if not isinstance(name, str):
+        raise Refused("An action needs a “type”.", "bad_request")
+    kind = game.actions.get(name) or ROOM_ACTIONS.get(name)
+    if kind is None:
+        raise Refused(f"{game.title} has no action {quoted(name)}.", "bad_request")
+    try:
+        return msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        raise Refused(f"That “{name}” is malformed: {error}.", "bad_request") from None

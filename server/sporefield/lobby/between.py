@@ -1,0 +1,132 @@
+"""The phases before and after a match."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Raw
+
+from sporefield.engine import Action, Actor, Phase, Refused
+from sporefield.engine.views import Fields
+from sporefield.lobby import roster
+from sporefield.lobby.actions import SEATING, AddAi, Configure, Rematch, RemoveAi, Sit, Stand, Start, ToLobby
+from sporefield.lobby.catalog import complete_settings, read_level
+from sporefield.lobby.state import Seat
+
+if TYPE_CHECKING:
+    from sporefield.lobby.room import Room
+
+ARRIVAL_WAIT = 15_000
+"""How long a quick match's room waits for both players before it closes."""
+
+
+class Lobby(Phase["Room", None]):
+    id = "lobby"
+    actions = (*SEATING, Configure, Start)
+
+    def initialize(self) -> None:
+        if self.parent.state.paired:
+            self.deadline = self.now + ARRIVAL_WAIT
+
+    def on_deadline(self) -> None:
+        self.parent.close()
+
+    def apply_action(self, actor: Actor, action: Action) -> None:
+        room = self.parent
+        if room.state.paired:
+            raise Refused("A quick match starts by itself, with the standard settings.")
+        match action:
+            case Configure():
+                room.require_host(actor, "change the settings")
+                self._configure(action.settings)
+            case Start():
+                room.require_host(actor, "start the match")
+                _require_full_table(room)
+                for _, seat in room.state.people():
+                    if not seat.ready and seat.player != actor.player:
+                        raise Refused(f"{seat.name} is not ready yet.")
+                room.begin_match()
+            case _:
+                _change_seating(room, actor, action)
+
+    def _configure(self, changes: dict[str, Any]) -> None:
+        room, state = self.parent, self.parent.state
+        state.settings = complete_settings(room.game, state.settings | changes)
+        seats, wanted = state.seats, state.settings["seats"]
+        seats += [None] * (wanted - len(seats))
+
+        def expendability(index: int) -> tuple[bool, bool, bool, int]:
+            seat = seats[index]
+            return seat is None, not (seat and seat.person), not (seat and seat.player == state.host), index
+
+        while len(seats) > wanted:
+            seat = seats.pop(max(range(len(seats)), key=expendability))
+            if seat and seat.person and not seat.online and seat.player != state.host:
+                roster.remove(room, seat.player, "left")
+        room.clear_ready()
+
+
+class Finished(Phase["Room", Fields]):
+    """Its state is the match's last public view."""
+
+    id = "finished"
+    actions = (*SEATING, Rematch, ToLobby)
+
+    def initialize(self, last_view: Fields) -> None:
+        self.state = last_view
+
+    def view(self) -> dict[str, Raw]:
+        return {name: Raw(value) for name, value in self.state.items()}
+
+    def apply_action(self, actor: Actor, action: Action) -> None:
+        room = self.parent
+        match action:
+            case Rematch():
+                room.require_seat(actor).rematch = True
+                _require_full_table(room)
+                if all(seat.rematch for _, seat in room.state.people()):
+                    room.begin_match()
+            case ToLobby():
+                room.require_host(actor, "go back to the settings")
+                room.state.outcome = None
+                self._withdraw_rematch()
+                room.clear_ready()
+                room.set_child(Lobby)
+            case _:
+                _change_seating(room, actor, action)
+                self._withdraw_rematch()
+
+    def _withdraw_rematch(self) -> None:
+        for _, seat in self.parent.state.people():
+            seat.rematch = False
+
+
+def _require_full_table(room: Room) -> None:
+    if room.state.free_seat() is not None:
+        raise Refused("A seat is still free. Invite someone or add an AI first.")
+
+
+def _change_seating(room: Room, actor: Actor, action: Action) -> None:
+    state = room.state
+    match action:
+        case Sit():
+            if action.seat is None and state.seat_of(actor.player) is not None:
+                raise Refused("You already have a seat.")
+            roster.take_seat(state, actor.player, action.seat)
+        case Stand():
+            room.require_seat(actor)
+            state.seats[actor.seat] = None
+        case AddAi():
+            room.require_host(actor, "add an AI")
+            level, index = read_level(room.game, action.level), state.free_seat()
+            if index is None:
+                raise Refused("Every seat is taken.", "room_full")
+            player = next(f"ai-{n}" for n in range(len(state.seats)) if state.seat_of(f"ai-{n}") is None)
+            name = f"{level.capitalize()} AI"
+            state.seats[index] = Seat(player, name, person=False, ai=level, online=True, ready=True)
+        case RemoveAi():
+            room.require_host(actor, "remove an AI")
+            seat = state.seats[action.seat] if action.seat < len(state.seats) else None
+            if seat is None or seat.person:
+                raise Refused("No AI sits in that seat.")
+            state.seats[action.seat] = None

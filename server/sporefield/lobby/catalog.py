@@ -1,0 +1,119 @@
+"""The installed games, found through the `sporefield.games` entry points."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+import msgspec
+
+from sporefield.engine import Game, Refused, Settings
+from sporefield.lobby.actions import ROOM_ACTIONS
+from sporefield.lobby.text import quoted
+
+_loaded: dict[str, Game] = {}
+
+
+@cache
+def _entry_points() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group="sporefield.games")}
+
+
+def game_ids() -> list[str]:
+    return list(_entry_points())
+
+
+def register(game: Game) -> None:
+    """Make a game known to this process without installing it."""
+    if taken := game.actions.keys() & ROOM_ACTIONS.keys():
+        raise TypeError(f"{game.id} declares the action “{min(taken)}”, which belongs to the room")
+    _loaded[game.id] = game
+
+
+def find_game(name: str) -> Game:
+    if game := _loaded.get(name):
+        return game
+    wanted = "".join(name.split()).casefold()
+    entry = next((entry for entry in _entry_points().values() if entry.name.casefold() == wanted), None)
+    if entry is None:
+        raise Refused(
+            f"There is no game {quoted(name)}. The games are: {', '.join(game_ids())}.", "not_found"
+        )
+    game = entry.load()
+    if not isinstance(game, Game) or game.id != entry.name:
+        raise TypeError(f"the entry point {entry.value} must be a Game whose id is “{entry.name}”")
+    register(game)
+    return game
+
+
+def read_settings(game: Game, settings: Mapping[str, Any]) -> Settings:
+    known = game.settings.__struct_fields__
+    for name in settings:
+        if name not in known:
+            raise Refused(
+                f"{game.title} has no setting {quoted(name)}. It has: {', '.join(known)}.", "bad_request"
+            )
+    try:
+        return msgspec.convert(settings, game.settings)
+    except msgspec.ValidationError as error:
+        raise Refused(f"Those settings are not allowed: {error}.", "bad_request") from None
+
+
+def complete_settings(game: Game, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Checked, with a default for each one that is missing."""
+    complete: dict[str, Any] = msgspec.to_builtins(read_settings(game, settings))
+    return complete
+
+
+def read_level(game: Game, level: str) -> str:
+    wanted = level.strip().casefold()
+    for name in game.levels:
+        if name.casefold() == wanted:
+            return name
+    known = f"Its levels are: {', '.join(game.levels)}." if game.levels else "It has no AI."
+    raise Refused(f"{game.title} has no AI level {quoted(level)}. {known}", "bad_request")
+
+
+def pairing_settings(game: Game) -> dict[str, Any] | None:
+    """The defaults with two seats, as quick match plays; None if the game cannot be played by two."""
+    try:
+        return complete_settings(game, {"seats": 2})
+    except Refused:
+        return None
+
+
+def describe(game: Game) -> dict[str, object]:
+    """One entry of the reply to `games`."""
+    return {
+        "game": game.id,
+        "title": game.title,
+        "description": game.description,
+        "settings": _schema(game.settings),
+        "actions": {name: _schema(action, without="type") for name, action in game.actions.items()},
+        "levels": [{"level": name, "description": level.description} for name, level in game.levels.items()],
+        "queries": list(game.queries),
+        "cooperative": game.cooperative,
+        "coach": game.coach is not None,
+        "quick_match": pairing_settings(game) is not None,
+    }
+
+
+def _schema(kind: type, without: str = "") -> dict[str, Any]:
+    (top,), components = msgspec.json.schema_components([kind], ref_template="{name}")
+
+    def inline(node: Any, within: tuple[str, ...]) -> Any:
+        if isinstance(node, list):
+            return [inline(item, within) for item in node]
+        if not isinstance(node, dict):
+            return node
+        fields = {key: inline(value, within) for key, value in node.items() if key != "$ref"}
+        name = node.get("$ref")
+        # A type that contains itself has no finite form, so its inner occurrence accepts anything.
+        return (
+            fields if name is None or name in within else inline(components[name], (*within, name)) | fields
+        )
+
+    schema: dict[str, Any] = inline(top, ())
+    schema["properties"].pop(without, None)
+    schema["required"] = [name for name in schema.get("required", []) if name != without]
+    return schema

@@ -1,0 +1,86 @@
+"""How a room shows itself: its own part of the view, and its line in the room list."""
+
+from itertools import islice
+from typing import Any
+
+import msgspec
+
+from sporefield.lobby.room import Room
+
+NAMED_WATCHERS = 20
+
+
+class SeatView(msgspec.Struct, gc=False):
+    player: str
+    name: str
+    ai: str | None
+    online: bool
+    ready: bool
+    bot: bool
+    autoplay: bool
+    resigned: bool
+    rematch: bool
+    claimable_at: int | None
+
+
+class Listing(msgspec.Struct):
+    room: str
+    game: str
+    settings: dict[str, Any]
+    host: str
+    names: list[str]
+    free: int
+    watchers: int
+    status: str
+
+
+def room_view(room: Room) -> dict[str, object]:
+    state = room.state
+    seated = {seat.player for _, seat in state.people()}
+    watching = ({"player": p, "name": member.name} for p, member in state.members.items() if p not in seated)
+    return {
+        "game": state.game,
+        "host": state.host,
+        "settings": state.settings,
+        "seats": [
+            seat
+            and SeatView(
+                seat.player,
+                seat.name,
+                seat.ai,
+                seat.online,
+                seat.ready,
+                seat.bot,
+                seat.person and seat.ai is not None,
+                seat.resigned,
+                seat.rematch,
+                room.claimable_at(seat),
+            )
+            for seat in state.seats
+        ],
+        "watchers": len(state.members) - len(seated),
+        "audience": list(islice(watching, NAMED_WATCHERS)),
+        "private": state.private,
+        "rated": room.rated,
+        "outcome": state.outcome,
+    }
+
+
+def listing(room: Room) -> Listing:
+    state = room.state
+    host = state.members.get(state.host)
+    return Listing(
+        room=state.code,
+        game=state.game,
+        settings=state.settings,
+        host=host.name if host else "",
+        names=[seat.name for seat in state.seats if seat],
+        free=state.seats.count(None),
+        watchers=len(state.members) - len(state.people()),
+        status="match" if room.in_match else "finished" if state.outcome else "lobby",
+    )
+
+
+def is_listed(room: Room) -> bool:
+    state = room.state
+    return not (state.private or state.closed or room.deserted or (state.paired and not room.in_match))

@@ -1,0 +1,134 @@
+"""A match played in this process, with no server and a clock that the caller moves."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from sporefield.engine import Action, Budget, Game, View
+from sporefield.lobby.catalog import complete_settings, register
+from sporefield.lobby.ids import derive
+from sporefield.lobby.machine import AiTurn, Change, RoomMachine, new_room
+from sporefield.lobby.room import Room
+from sporefield.lobby.state import Outcome, Person
+from sporefield.lobby.tape import MatchRecord, Step
+
+Events = list[dict[str, Any]]
+
+_NODE = "local"
+_START = 1_800_000_000_000
+
+
+def plain(value: object) -> Any:
+    """What a client would decode."""
+    return msgspec.msgpack.decode(msgspec.msgpack.encode(value))
+
+
+class LocalMatch:
+    """A started match with a person in every seat. Seat `n` is the player `pn`, and `p0` is the host.
+
+    `levels` puts seats on autoplay. Methods that change the match return its new events as plain data.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        settings: Mapping[str, Any] | None = None,
+        *,
+        seed: int = 0,
+        levels: Sequence[str | None] = (),
+    ) -> None:
+        register(game)
+        self.game, self.now = game, _START
+        self.changes: list[Change] = []
+        """Every commit since the match began, its start included."""
+        complete = complete_settings(game, settings or {})
+        people = [Person(f"p{seat}", f"Player {seat + 1}") for seat in range(complete["seats"])]
+        self.machine = RoomMachine.open(new_room("ACDEF", game, complete, people, now=self.now, secret=seed))
+        for person in people:
+            self.machine.set_presence(self.now, person.player, _NODE, True)
+        for seat, level in enumerate(levels):
+            self.machine.act(self.now, f"p{seat}", {"type": "autoplay", "level": level})
+        self._keep(self.machine.room_step(self.now, Room.begin_match, derive(seed, "match")))
+
+    @property
+    def phase(self) -> list[str]:
+        return self.machine.position.phase
+
+    @property
+    def deadline(self) -> int | None:
+        return self.machine.position.deadline
+
+    @property
+    def waiting(self) -> list[int]:
+        return self.machine.waiting
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None until the match has ended."""
+        return self.machine.state.outcome
+
+    def view(self, seat: int | None = None) -> View:
+        """What that seat sees; with None, what a watcher sees."""
+        return self.machine.sight(seat, self.now)
+
+    def act(self, seat: int, action: Action | Mapping[str, Any]) -> Events:
+        """A game's action or a room's, such as `{"type": "resign"}`. Raises `Refused`."""
+        return self._keep(self.machine.act(self.now, f"p{seat}", plain(action))) + self.wait(0)
+
+    def wait(self, milliseconds: int) -> Events:
+        """Let time pass, firing each deadline on the way."""
+        self.now += milliseconds
+        events: Events = []
+        while change := self.machine.expire(self.now):
+            events += self._keep(change)
+        return events
+
+    def set_online(self, seat: int, online: bool) -> Events:
+        return self._keep(self.machine.set_presence(self.now, f"p{seat}", _NODE, online))
+
+    def pause(self, milliseconds: int) -> Events:
+        """As if the service had been down for that long."""
+        self.now += milliseconds
+        return self._keep(self.machine.allow_for_downtime(self.machine.state.paused + milliseconds))
+
+    def advance(self, budget: Budget | None = None) -> Events:
+        """Let one AI move, after its phase's pause, or else run on to the next deadline."""
+        turns, pause = self.machine.ai_turns(), self.machine.tree.phases[-1].ai_pause
+        if turns and (self.deadline is None or self.now + pause < self.deadline):
+            self.now += pause
+            for turn in turns:
+                choose = self.game.levels[turn.level].choose
+                action = choose(self.view(turn.seat), self.machine.ai_seed(turn), budget or Budget(steps=100))
+                if action is not None:
+                    return self.act_for_ai(turn, action)
+        if self.deadline is None:
+            raise RuntimeError(f"nothing more will happen in {'/'.join(self.phase)} until a person acts")
+        return self.wait(max(0, self.deadline - self.now))
+
+    def act_for_ai(self, turn: AiTurn, action: Action | Mapping[str, Any]) -> Events:
+        return self._keep(self.machine.act_for_ai(self.now, turn, plain(action))) + self.wait(0)
+
+    def play_out(self, budget: Budget | None = None, most_steps: int = 50_000) -> Outcome:
+        for _ in range(most_steps):
+            if self.outcome is not None:
+                return self.outcome
+            self.advance(budget)
+        raise RuntimeError(f"the match has not ended after {most_steps} steps")
+
+    def restore(self) -> None:
+        """Rebuild the room from its snapshot, as another node would."""
+        self.machine = RoomMachine.restore(self.machine.tree.snapshot)
+
+    def recorded(self) -> tuple[MatchRecord, list[Step]]:
+        """The first finished match, as it would be stored."""
+        record = next(change.record for change in self.changes if change.record)
+        steps = [change.taped[1] for change in self.changes if change.taped]
+        return record, msgspec.convert(plain(steps[: record.steps]), list[Step])
+
+    def _keep(self, change: Change | None) -> Events:
+        if change is None:
+            return []
+        self.changes.append(change)
+        events: Events = plain(change.events)
+        return events

@@ -1,0 +1,267 @@
+"""A room as a pure state machine: each input gives one `Change`, or is refused and changes nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, cast
+
+import msgspec
+
+from sporefield.engine import Action, Actor, Event, Game, Refused, View
+from sporefield.engine.tree import Tree
+from sporefield.engine.views import Fields, Patch, Views, capture, encode_fields, patches
+from sporefield.engine.vocabulary import type_name
+from sporefield.lobby import roster
+from sporefield.lobby.actions import ROOM_ACTIONS, Departure, Paused, read_action
+from sporefield.lobby.catalog import complete_settings
+from sporefield.lobby.display import room_view
+from sporefield.lobby.ids import derive
+from sporefield.lobby.room import Room
+from sporefield.lobby.state import Member, Patience, Person, RoomState
+from sporefield.lobby.tape import MatchRecord, Step
+
+_encode = msgspec.msgpack.Encoder().encode
+_ROOM_ACTIONS = frozenset(ROOM_ACTIONS.values())
+
+
+class Position(msgspec.Struct, frozen=True, gc=False):
+    """Where a room stands, as every `state` and `update` says."""
+
+    phase: list[str]
+    phase_id: int
+    deadline: int | None
+
+
+class Change(msgspec.Struct, gc=False):
+    position: Position
+    events: list[Event]
+    patch: Patch
+    private: dict[str, Patch]
+    room_changed: bool
+    """False for most moves: members, presence and the listing are then as they were."""
+    taped: tuple[str, Step] | None
+    """A replay id, and the step to add to its tape."""
+    record: MatchRecord | None
+    """The match that this change ended."""
+
+
+class AiTurn(msgspec.Struct, frozen=True, gc=False):
+    """One decision that an AI owes. It is void once the phase, the level or the seat's moves have changed."""
+
+    seat: int
+    level: str
+    phase_id: int
+    acts: int
+
+
+def new_room(
+    code: str,
+    game: Game,
+    settings: Mapping[str, Any],
+    people: Sequence[Person],
+    *,
+    now: int,
+    secret: int,
+    private: bool = False,
+    paired: bool = False,
+    patience: Patience | None = None,
+    paused: int = 0,
+) -> RoomState:
+    """A room in which `people` are seated, and still offline. The first is its host."""
+    complete = complete_settings(game, settings)
+    state = RoomState(
+        code=code,
+        game=game.id,
+        settings=complete,
+        private=private,
+        host=people[0].player,
+        seats=[None] * complete["seats"],
+        members={person.player: Member(person.name, person.bot, []) for person in people},
+        secret=secret,
+        created=now,
+        active_at=now,
+        patience=patience or Patience(),
+        paused=paused,
+        paired=paired,
+    )
+    for person in people:
+        roster.take_seat(state, person.player, None)
+    return state
+
+
+class RoomMachine:
+    """Callers fire overdue deadlines with `expire` before they pass a later `now` to anything else."""
+
+    __slots__ = ("_root", "_seated", "position", "tree", "views", "waiting")
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.position = Position([], -1, None)
+        self._root: Fields = {}
+        self._seated: list[tuple[int, str]] = []
+        self.waiting: list[int] = []
+        self.views = self._capture(self.room, room_changed=True)
+
+    @classmethod
+    def open(cls, state: RoomState) -> RoomMachine:
+        """Follow it with a first change, such as `touch`, which sets the room's own clock."""
+        return cls(Tree.plant(Room, state.created, 0, state))
+
+    @classmethod
+    def restore(cls, snapshot: bytes) -> RoomMachine:
+        return cls(Tree.restore(Room, snapshot))
+
+    @property
+    def room(self) -> Room:
+        return cast(Room, self.tree.phases[0])
+
+    @property
+    def state(self) -> RoomState:
+        return cast(RoomState, self.tree.phases[0].state)
+
+    # Inputs.
+
+    def act(self, now: int, player: str, action: Mapping[str, Any], phase_id: object = None) -> Change:
+        room = self.room
+        actor, checked = room.actor(player), read_action(room.game, action)
+        if phase_id is not None and phase_id != self.position.phase_id:
+            raise Refused("Too late: the game has moved on since you chose that.", "stale_phase")
+        return self.step(now, self._act, room, actor, checked)
+
+    def act_for_ai(self, now: int, turn: AiTurn, action: Mapping[str, Any]) -> Change | None:
+        if turn not in self.ai_turns():
+            return None
+        room = self.room
+        actor = Actor(room.seat(turn.seat).player, turn.seat)
+        return self.step(now, room.play, actor, read_action(room.game, action))
+
+    def join(self, now: int, person: Person, node: str, watch: bool) -> Change | None:
+        if roster.has_joined(self.state, person, node, watch):
+            return None
+        return self.room_step(now, roster.join, person, node, watch)
+
+    def set_presence(self, now: int, player: str, node: str, present: bool) -> Change | None:
+        member = self.state.members.get(player)
+        if member is None or (node in member.nodes) == present:
+            return None
+        return self.room_step(now, roster.set_presence, player, node, present)
+
+    def leave(self, now: int, player: str, reason: Departure = "left") -> Change | None:
+        return self.room_step(now, roster.remove, player, reason) if player in self.state.members else None
+
+    def rename(self, now: int, player: str, name: str) -> Change | None:
+        member = self.state.members.get(player)
+        return self.room_step(now, roster.rename, player, name) if member and member.name != name else None
+
+    def close(self, now: int) -> Change:
+        return self.room_step(now, Room.close)
+
+    def touch(self, now: int) -> Change:
+        return self.room_step(now, lambda room: None)
+
+    def expire(self, now: int) -> Change | None:
+        """Fire the earliest deadline, if it has come."""
+        due = self.tree.next_deadline()
+        if due is None or due > now or self.state.closed:
+            return None
+        return self.step(due, self._expire, due)
+
+    def allow_for_downtime(self, total: int) -> Change | None:
+        """Move the clocks on by the part of the store's `total` downtime that they have not had yet."""
+        gap = total - self.state.paused
+        return self.room_step(0, self._pause, gap) if gap > 0 else None
+
+    # Outputs.
+
+    def ai_turns(self) -> list[AiTurn]:
+        seats = self.state.seats
+        return [
+            AiTurn(index, seat.ai, self.position.phase_id, seat.acts)
+            for index in self.waiting
+            if (seat := seats[index]) and seat.ai
+        ]
+
+    def ai_seed(self, turn: AiTurn) -> int:
+        return derive(self.state.secret, "ai", turn.phase_id, turn.seat, turn.acts)
+
+    def sight(self, seat: int | None, now: int) -> View:
+        """A seat's view as plain data. It goes through the wire's encoding, so it can hold nothing more."""
+        taken = None if seat is None else self.state.seats[seat]
+        view: View = msgspec.msgpack.decode(_encode(self.views.of(taken.player if taken else None)))
+        return view | {
+            "seat": seat,
+            "phase": list(self.position.phase),
+            "deadline": self.position.deadline,
+            "now": max(now, self.tree.now),
+        }
+
+    # Steps.
+
+    def room_step(self, now: int, change: Callable[..., object], *args: object) -> Change:
+        """A step that calls `change(room, *args)` and may alter anything in the room."""
+        room = self.room
+        room.changed = True
+        return self.step(now, change, room, *args)
+
+    def step(self, now: int, change: Callable[..., object], *args: object) -> Change:
+        room, before = self.room, self.views
+        try:
+            events = self.tree.step(now, self._run, room, change, args)
+        except BaseException:
+            self.views = self._capture(self.room, room_changed=True)
+            raise
+        result = Change(
+            self.position, events, *patches(before, self.views), room.changed, room.taped, room.record
+        )
+        room.changed, room.taped, room.record = False, None, None
+        return result
+
+    def _run(self, room: Room, change: Callable[..., object], args: tuple[object, ...]) -> None:
+        change(*args)
+        room.settle()
+        # Inside the step, so that a view that raises also rolls the action back.
+        self.views = self._capture(room, room.changed)
+
+    def _act(self, room: Room, actor: Actor, action: Action) -> None:
+        room.state.active_at = self.tree.now
+        if type(action) in _ROOM_ACTIONS:
+            room.changed = True
+            self.tree.dispatch(actor, action)
+        elif room.require_seat(actor).ai and room.in_match:
+            raise Refused("An AI is playing your seat. Turn autoplay off to play it yourself.")
+        else:
+            room.play(actor, action)
+
+    def _expire(self, due: int) -> None:
+        if self.tree.next_deadline(1) == due:
+            self.room.tape()
+        self.tree.expire()
+
+    def _pause(self, room: Room, milliseconds: int) -> None:
+        room.tape(pause=milliseconds)
+        room.state.paused += milliseconds
+        room.emit(Paused(milliseconds))
+        self.tree.pause(milliseconds)
+
+    def _capture(self, room: Room, room_changed: bool) -> Views:
+        tree, position = self.tree, self.position
+        below = tree.phases[1:]
+        root = self._root
+        if room_changed:
+            root = root | encode_fields(room_view(room))
+            self._seated = [
+                (index, seat.player) for index, seat in enumerate(room.state.seats) if seat and not seat.left
+            ]
+        else:
+            root = root.copy()
+        path = position.phase if position.phase_id == below[-1].serial else [phase.id for phase in below]
+        if path != position.phase:
+            offered = [
+                type_name(kind) for phase in below for kind in phase.actions if kind not in _ROOM_ACTIONS
+            ]
+            root["actions"] = _encode(list(dict.fromkeys(offered)))
+        self.position = Position(path, below[-1].serial, tree.next_deadline(1))
+        self.waiting = sorted(tree.waiting_for().intersection(room.playing()))
+        root["waiting"] = _encode(self.waiting)
+        self._root = root
+        return capture(root, below, self._seated)

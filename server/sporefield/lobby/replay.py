@@ -1,0 +1,113 @@
+"""Plays a finished match again from its tape, under the rules."""
+
+from collections.abc import Iterator, Sequence
+
+from sporefield.engine import Actor, Frame, Refused
+from sporefield.lobby.actions import read_action
+from sporefield.lobby.catalog import find_game
+from sporefield.lobby.local import plain
+from sporefield.lobby.machine import Change, RoomMachine, new_room
+from sporefield.lobby.room import Room
+from sporefield.lobby.state import Patience, Person, Seat
+from sporefield.lobby.tape import MatchRecord, Status, Step
+
+_FOR_EVER = 1 << 60
+
+
+def replay(record: MatchRecord, steps: Sequence[Step]) -> Iterator[tuple[RoomMachine, Change]]:
+    """The room after the match's start and after each step. Raises `Refused` where the tape breaks a rule."""
+    machine = _seat(record)
+    yield machine, machine.room_step(record.started, Room.begin_match, record.seed)
+    for number, step in enumerate(steps, 1):
+        try:
+            change = _take(machine, record.started + step.at, step)
+        except Refused as refusal:
+            raise Refused(f"Step {number} breaks the rules: {refusal}", "bad_request") from None
+        yield machine, change
+    outcome = machine.state.outcome
+    if outcome is None:
+        raise Refused(
+            f"The match has not ended after its {len(steps)} steps: some are missing.", "bad_request"
+        )
+    if (outcome.winners, outcome.reason) != (record.winners, record.reason):
+        raise Refused(
+            f"The stated result (winners {record.winners}, {record.reason}) is not what the steps give "
+            f"(winners {outcome.winners}, {outcome.reason}).",
+            "bad_request",
+        )
+
+
+def frames(record: MatchRecord, steps: Sequence[Step]) -> list[Frame]:
+    """What a coach is given."""
+    return [
+        Frame(machine.tree.now, change.position.phase, plain(change.events), machine.sight(None, 0))
+        for machine, change in replay(record, steps)
+    ]
+
+
+def _seat(record: MatchRecord) -> RoomMachine:
+    game = find_game(record.game)
+    if record.game_version > game.version:
+        raise Refused(f"This match was played under newer rules of {game.title} than these.", "bad_request")
+    state = new_room(
+        "ACDEF",
+        game,
+        record.settings,
+        [Person("host", "")],
+        now=record.started,
+        secret=0,
+        patience=Patience(idle=_FOR_EVER, host=_FOR_EVER),
+    )
+    if len(record.entrants) != len(state.seats):
+        raise Refused(
+            f"The settings ask for {len(state.seats)} seats, but {len(record.entrants)} are listed.",
+            "bad_request",
+        )
+    host = state.members.pop("host")
+    for index, entrant in enumerate(record.entrants):
+        player = f"p{index}"
+        state.seats[index] = Seat(
+            player, entrant.name, entrant.person, entrant.bot, entrant.ai, entrant.online, not entrant.person
+        )
+        if entrant.person or not state.members:
+            state.members[player], state.host = host, player
+    return RoomMachine.open(state)
+
+
+def _take(machine: RoomMachine, now: int, step: Step) -> Change:
+    room, deadline = machine.room, machine.position.deadline
+    if not room.in_match:
+        raise Refused("The match was already over.")
+    if now < machine.tree.now:
+        raise Refused("Its time is before that of the step before it.")
+    if step.pause is not None:
+        machine.tree.now = now
+        change = machine.allow_for_downtime(room.state.paused + step.pause)
+        if change is None:
+            raise Refused("A pause must last at least a millisecond.")
+        return change
+    if step.seat is None:
+        change = machine.expire(now)
+        if change is None:
+            raise Refused("No clock ran out at that time.")
+        return change
+    if deadline is not None and deadline <= now:
+        raise Refused("The clock had run out before it.")
+    if not 0 <= step.seat < len(room.state.seats):
+        raise Refused(f"There is no seat {step.seat}.")
+    if step.status is not None:
+        return machine.room_step(now, _set_status, step.seat, step.status)
+    if not isinstance(step.action, dict):
+        raise Refused("It names a seat, but no action.")
+    action = read_action(room.game, step.action)
+    if type(action) not in room.game.actions.values():
+        raise Refused("Its action is not one of the game's.")
+    return machine.step(now, room.play, Actor(f"p{step.seat}", step.seat), action)
+
+
+def _set_status(room: Room, index: int, status: Status) -> None:
+    seat = room.seat(index)
+    seat.ai, seat.online, seat.ready = status.ai, status.online, status.ready
+    if status.resigned:
+        room.resign(index)
+    room.announce(index)

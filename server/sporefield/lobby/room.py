@@ -1,0 +1,299 @@
+"""The root phase of every room, and the table that its game is played at."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from sporefield.engine import Action, Actor, Game, Phase, Refused
+from sporefield.engine.views import public_fields
+from sporefield.engine.vocabulary import NO_SEAT
+from sporefield.lobby import roster
+from sporefield.lobby.actions import (
+    ANY_TIME,
+    Autoplay,
+    Chat,
+    Claim,
+    Kick,
+    MatchEnd,
+    MatchStart,
+    Ready,
+    Replace,
+    Resign,
+    Resigned,
+    Said,
+)
+from sporefield.lobby.between import Finished, Lobby
+from sporefield.lobby.catalog import find_game, read_level, read_settings
+from sporefield.lobby.ids import derive, derive_id, shard_of
+from sporefield.lobby.state import Entrant, Outcome, Recording, RoomState, Seat
+from sporefield.lobby.tape import MAX_STEPS, RECORD_VERSION, MatchRecord, Status, Step
+from sporefield.lobby.text import clean_chat
+
+DESERTED_WAIT = 2 * 3600 * 1000
+"""How long a room with nobody online and no match running is kept, at most."""
+
+
+class Room(Phase[None, RoomState]):
+    id = "room"
+    child_phases = (Lobby, Finished)
+    actions = ANY_TIME
+
+    # What the current step has done. None of it outlives the step, so none of it is stored.
+    changed = False
+    """Something in the room's own part of the view may have changed."""
+    taped: tuple[str, Step] | None = None
+    record: MatchRecord | None = None
+    _result: tuple[list[int], str] | None = None
+    _resignation = False
+
+    def initialize(self, state: RoomState) -> None:
+        self.state = state
+        self.set_child(Lobby)
+
+    @cached_property
+    def game(self) -> Game:
+        return find_game(self.state.game)
+
+    def declared_children(self) -> tuple[type[Phase[Any, Any]], ...]:
+        return (*self.child_phases, self.game.match)
+
+    @property
+    def in_match(self) -> bool:
+        return self.state.recording is not None
+
+    @property
+    def rated(self) -> bool:
+        return self.state.paired and not self.game.cooperative
+
+    # The table.
+
+    def seat(self, seat: int) -> Seat:
+        taken = self.state.seats[seat]
+        if taken is None:
+            raise LookupError(f"seat {seat} is free")
+        return taken
+
+    def playing(self) -> list[int]:
+        return [index for index, seat in enumerate(self.state.seats) if seat and not seat.resigned]
+
+    def resign(self, seat: int) -> None:
+        if not self.seat(seat).resigned:
+            self.seat(seat).resigned = self._resignation = self.changed = True
+            self.emit(Resigned(seat))
+
+    def clear_ready(self) -> None:
+        for seat in self.state.seats:
+            if seat and seat.person and seat.ready:
+                seat.ready, self.changed = False, True
+
+    def finish(self, winners: Sequence[int], reason: str) -> None:
+        self._result = list(winners), reason
+
+    # Actions.
+
+    def actor(self, player: str) -> Actor:
+        seat = self.state.seat_of(player)
+        if player not in self.state.members:
+            roster.check_welcome(self.state, player)
+            raise Refused("You are not in this room. Join it first.", "forbidden")
+        return Actor(player, NO_SEAT if seat is None else seat)
+
+    def require_host(self, actor: Actor, deed: str) -> None:
+        if actor.player != self.state.host:
+            raise Refused(f"Only the host can {deed}.", "forbidden")
+
+    def require_seat(self, actor: Actor) -> Seat:
+        if actor.seat == NO_SEAT:
+            raise Refused("You are watching. Only a seated player can do that.", "forbidden")
+        return self.seat(actor.seat)
+
+    def require_contestant(self, actor: Actor) -> Seat:
+        seat = self.require_seat(actor)
+        if not self.in_match:
+            raise Refused("No match is being played.")
+        if seat.resigned:
+            raise Refused("You have resigned from this match.")
+        return seat
+
+    def play(self, actor: Actor, action: Action) -> None:
+        """One of the game's own actions, whether a person or an AI chose it."""
+        self.require_contestant(actor).acts += 1
+        self.tape(actor.seat, action)
+        self._tree.dispatch(actor, action)
+
+    def apply_action(self, actor: Actor, action: Action) -> None:
+        match action:
+            case Ready():
+                seat = self.require_seat(actor)
+                if seat.ready != action.ready:
+                    seat.ready = action.ready
+                    self.announce(actor.seat)
+            case Chat():
+                name = self.state.members[actor.player].name
+                self.emit(Said(actor.player, name, clean_chat(action.text), self.now))
+            case Kick():
+                self.require_host(actor, "remove a player")
+                roster.kick(self, action.player)
+            case Resign():
+                self.require_contestant(actor)
+                self.resign(actor.seat)
+                self.announce(actor.seat)
+            case Autoplay():
+                self.require_seat(actor)
+                self._hand_to_ai(actor.seat, action.level, stand_in=False)
+            case Claim():
+                self._require_absent(actor, action.seat)
+                self.resign(action.seat)
+                self.announce(action.seat)
+            case Replace():
+                self._require_absent(actor, action.seat)
+                self._hand_to_ai(action.seat, action.level, stand_in=True)
+
+    def claimable_at(self, seat: Seat) -> int | None:
+        if seat.away_since is None or seat.resigned or seat.ai or not self.in_match:
+            return None
+        if self.game.has_clock(read_settings(self.game, self.state.settings)):
+            return None
+        return seat.away_since + self.state.patience.claim
+
+    def _require_absent(self, actor: Actor, index: int) -> None:
+        self.require_contestant(actor)
+        if index >= len(self.state.seats) or index == actor.seat:
+            raise Refused("That is not another player's seat.")
+        seat = self.seat(index)
+        since = self.claimable_at(seat)
+        if since is None:
+            raise Refused("A seat can be claimed only when its player has gone from a match without a clock.")
+        if self.now < since:
+            raise Refused(f"{seat.name} has {-((self.now - since) // 1000)} more seconds to come back.")
+
+    def _hand_to_ai(self, index: int, level: str | None, stand_in: bool) -> None:
+        if self.rated and level is not None:
+            raise Refused("An AI cannot play in a rated match.")
+        seat = self.seat(index)
+        seat.ai, seat.stand_in = None if level is None else read_level(self.game, level), stand_in
+        self.announce(index)
+
+    # The course of a match.
+
+    def begin_match(self, seed: int | None = None) -> None:
+        state = self.state
+        state.matches += 1
+        seats = [self.seat(index) for index in range(len(state.seats))]
+        for seat in seats:
+            seat.resigned = seat.rematch = False
+            seat.away_since = None if seat.online else self.now
+        self.clear_ready()
+        state.outcome = None
+        state.recording = Recording(
+            derive_id(shard_of(state.code), state.secret, "replay", state.matches),
+            derive(state.secret, "match", state.matches) if seed is None else seed,
+            self.now,
+            [Entrant(s.player, s.name, s.person, s.bot, s.ai, s.online) for s in seats],
+        )
+        self._tree.reseed(state.recording.seed)
+        self.emit(MatchStart())
+        self.set_child(self.game.match, read_settings(self.game, state.settings))
+
+    def announce(self, index: int) -> None:
+        """Tell the game that a seat's status has changed."""
+        if self.in_match:
+            seat = self.seat(index)
+            self.tape(index, status=Status(seat.ai, seat.online, seat.ready, seat.resigned))
+            self._tree.announce_seat(index)
+
+    def tape(
+        self,
+        seat: int | None = None,
+        action: Action | None = None,
+        status: Status | None = None,
+        pause: int | None = None,
+    ) -> None:
+        if (recording := self.state.recording) is not None:
+            recording.steps += 1
+            if recording.steps <= MAX_STEPS:
+                self.taped = recording.replay, Step(self.now - recording.started, seat, action, status, pause)
+
+    def close(self) -> None:
+        self.state.closed = self.changed = True
+
+    def settle(self) -> None:
+        """Draw the consequences of a step, once no phase is in the middle of it."""
+        state = self.state
+        if self._resignation:
+            self._resignation = False
+            self._result = self._result or self._result_by_resignation()
+        if self._result is not None and state.recording is not None:
+            self._end_match(state.recording, *self._result)
+        if not self.changed or state.closed:
+            return
+        if state.paired and not self.in_match and all(seat and seat.online for seat in state.seats):
+            self.begin_match()
+        roster.settle_host(self)
+        self.deadline = self._expiry()
+        if state.host_away_since is not None and not self.deserted:
+            self.deadline = min(self.deadline, state.host_away_since + state.patience.host)
+
+    def _result_by_resignation(self) -> tuple[list[int], str] | None:
+        playing = self.playing()
+        if self.game.cooperative:
+            return None if any(self.seat(index).person for index in playing) else ([], "resign")
+        return (playing, "resign") if len(playing) <= 1 else None
+
+    def _end_match(self, recording: Recording, winners: list[int], reason: str) -> None:
+        state, winner = self.state, winners[0] if winners else None
+        last_view = public_fields(self._tree.phases[1:])
+        self.record = MatchRecord(
+            version=RECORD_VERSION,
+            replay=recording.replay,
+            game=state.game,
+            game_version=self.game.version,
+            settings=state.settings,
+            entrants=recording.entrants,
+            seed=recording.seed,
+            started=recording.started,
+            ended=self.now,
+            winners=winners,
+            reason=reason,
+            rated=self.rated,
+            steps=recording.steps,
+        )
+        names = [seat.name for seat in state.seats if seat]
+        replay = recording.replay if recording.steps <= MAX_STEPS else None
+        state.outcome = Outcome(winner, winners, reason, names, replay)
+        state.recording, state.paired, self._result, self.changed = None, False, None, True
+        state.seats = [None if seat is None or seat.left else seat for seat in state.seats]
+        for _, seat in state.people():
+            if seat.stand_in:
+                seat.ai, seat.stand_in = None, False
+        self.clear_ready()
+        self.emit(MatchEnd(winner, winners, reason))
+        self.set_child(Finished, last_view)
+
+    # The room's own clock.
+
+    @property
+    def deserted(self) -> bool:
+        """The host has been away for too long, and nobody is online to take over."""
+        since = self.state.host_away_since
+        return since is not None and self.now >= since + self.state.patience.host
+
+    def _expiry(self) -> int:
+        idle = self.state.patience.idle
+        return self.state.active_at + (
+            min(idle, DESERTED_WAIT) if self.deserted and not self.in_match else idle
+        )
+
+    def on_deadline(self) -> None:
+        self.changed = True
+        if self.now >= self._expiry():
+            self.close()
+
+    def on_pause(self, milliseconds: int) -> None:
+        state = self.state
+        state.active_at += milliseconds
+        if state.host_away_since is not None:
+            state.host_away_since += milliseconds
+        for seat in state.seats:
+            if seat and seat.away_since is not None:
+                seat.away_since += milliseconds

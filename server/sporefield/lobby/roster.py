@@ -1,0 +1,140 @@
+"""Who is in a room, who is online, and who hosts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sporefield.engine import Refused
+from sporefield.lobby.actions import Departure, HostChanged, Joined, Left
+from sporefield.lobby.state import MAX_KICKED, MAX_PEOPLE, Member, Person, RoomState, Seat
+
+if TYPE_CHECKING:
+    from sporefield.lobby.room import Room
+
+
+def check_welcome(state: RoomState, player: str) -> None:
+    if player in state.kicked:
+        raise Refused("The host has removed you from this room.", "forbidden")
+
+
+def has_joined(state: RoomState, person: Person, node: str, watch: bool) -> bool:
+    """Whether `join` would change nothing, as for a second tab."""
+    member = state.members.get(person.player)
+    return (
+        member is not None
+        and node in member.nodes
+        and (member.name, member.bot) == (person.name, person.bot)
+        and (watch or state.seat_of(person.player) is not None)
+    )
+
+
+def join(room: Room, person: Person, node: str, watch: bool) -> None:
+    state, player = room.state, person.player
+    check_welcome(state, player)
+    newcomer = player not in state.members
+    if newcomer:
+        if len(state.members) >= MAX_PEOPLE:
+            raise Refused(f"This room already holds {MAX_PEOPLE} people.", "room_full")
+        state.members[player] = Member(person.name, person.bot, [])
+    if not watch and state.seat_of(player) is None:
+        take_seat(state, player, None)
+    state.members[player].bot = person.bot
+    rename(room, player, person.name)
+    if newcomer:
+        room.emit(Joined(player, person.name, state.seat_of(player)))
+    set_presence(room, player, node, True)
+
+
+def take_seat(state: RoomState, player: str, index: int | None) -> None:
+    if index is None:
+        index = state.free_seat()
+        if index is None:
+            raise Refused("Every seat is taken. You can still watch.", "room_full")
+    elif index >= len(state.seats):
+        raise Refused(f"There is no seat {index} in this room.", "bad_request")
+    elif state.seats[index] is not None:
+        raise Refused("That seat is taken.", "room_full")
+    if (former := state.seat_of(player)) is not None:
+        state.seats[former] = None
+    member = state.members[player]
+    state.seats[index] = Seat(player, member.name, bot=member.bot, online=bool(member.nodes))
+
+
+def rename(room: Room, player: str, name: str) -> None:
+    member = room.state.members[player]
+    member.name = name
+    if (index := room.state.seat_of(player)) is not None:
+        seat = room.seat(index)
+        seat.name, seat.bot = name, member.bot
+
+
+def set_presence(room: Room, player: str, node: str, present: bool) -> None:
+    state = room.state
+    member = state.members[player]
+    member.nodes = [other for other in member.nodes if other != node] + [node] * present
+    state.active_at = room.now
+    index, online = state.seat_of(player), bool(member.nodes)
+    if index is None:
+        if not online and player != state.host:
+            remove(room, player, "left")
+    elif (seat := room.seat(index)).online != online:
+        seat.online, seat.away_since = online, None if online else room.now
+        if online and seat.stand_in:
+            seat.ai, seat.stand_in = None, False
+        room.announce(index)
+
+
+def kick(room: Room, player: str) -> None:
+    state = room.state
+    if player == state.host:
+        raise Refused("You cannot remove yourself. Leave the room instead.")
+    if player not in state.members:
+        raise Refused("That player is not in this room.", "not_found")
+    if state.seat_of(player) is not None and (room.in_match or state.paired):
+        raise Refused("A player cannot be removed in the middle of their match.")
+    if len(state.kicked) >= MAX_KICKED:
+        raise Refused(f"This room has already removed {MAX_KICKED} people. Open a new, private room.")
+    state.kicked.append(player)
+    remove(room, player, "kicked")
+
+
+def remove(room: Room, player: str, reason: Departure) -> None:
+    state = room.state
+    index = state.seat_of(player)
+    room.emit(Left(player, state.members.pop(player).name, index, reason))
+    if index is not None and room.in_match:
+        seat = room.seat(index)
+        seat.left, seat.online, seat.ai = True, False, None
+        room.resign(index)
+        room.announce(index)
+    elif index is not None:
+        state.seats[index] = None
+        if state.paired:
+            room.close()
+    if not state.members:
+        room.close()
+
+
+def settle_host(room: Room) -> None:
+    """Pass the room on if its host has left, or has been away for too long and someone else is here."""
+    state = room.state
+    host = state.members.get(state.host)
+    if host is not None and host.nodes:
+        state.host_away_since = None
+        return
+    if state.host_away_since is None:
+        state.host_away_since = room.now
+    if host is not None and room.now < state.host_away_since + state.patience.host:
+        return
+
+    def fitness(player: str) -> tuple[bool, bool, bool]:
+        member = state.members[player]
+        return bool(member.nodes), not member.bot, state.seat_of(player) is not None
+
+    former, heir = state.host, max(state.members, key=fitness)
+    online = bool(state.members[heir].nodes)
+    if host is None or online:
+        state.host, state.host_away_since = heir, None if online else room.now
+        room.emit(HostChanged(heir, state.members[heir].name))
+        if host is not None and state.seat_of(former) is None:
+            remove(room, former, "left")

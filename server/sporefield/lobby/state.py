@@ -1,0 +1,115 @@
+"""What a room remembers. These are stored by position: add a field only at the end, with a default."""
+
+from typing import Any
+
+import msgspec
+
+MAX_PEOPLE = 2000
+MAX_KICKED = 500
+
+
+class Patience(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """How long a room waits, in milliseconds."""
+
+    idle: int = 24 * 3600 * 1000
+    claim: int = 60 * 1000
+    host: int = 180 * 1000
+
+
+class Person(msgspec.Struct, frozen=True, gc=False):
+    player: str
+    name: str
+    bot: bool = False
+
+
+class Member(msgspec.Struct, array_like=True, gc=False):
+    name: str
+    bot: bool
+    nodes: list[str]
+    """The nodes that hold a connection of theirs; they are online while there is one."""
+
+
+class Seat(msgspec.Struct, array_like=True, gc=False):
+    player: str
+    name: str
+    person: bool = True
+    bot: bool = False
+    ai: str | None = None
+    online: bool = False
+    ready: bool = False
+    resigned: bool = False
+    rematch: bool = False
+    left: bool = False
+    """The player has gone for good. The seat keeps their name until the match ends, and nothing else."""
+    stand_in: bool = False
+    """Others chose its AI, which steps aside when the player returns."""
+    away_since: int | None = None
+    acts: int = 0
+    """Counts its moves, so that two nodes thinking for one AI cannot both move."""
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    winner: int | None
+    winners: list[int]
+    reason: str
+    names: list[str]
+    replay: str | None
+
+
+class Entrant(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """A seat as it stood when a match began."""
+
+    player: str
+    name: str
+    person: bool
+    bot: bool
+    ai: str | None
+    online: bool
+
+
+class Recording(msgspec.Struct, array_like=True):
+    """The running match, as far as its replay needs it."""
+
+    replay: str
+    seed: int
+    started: int
+    entrants: list[Entrant]
+    steps: int = 0
+
+
+class RoomState(msgspec.Struct, array_like=True):
+    code: str
+    game: str
+    settings: dict[str, Any]
+    private: bool
+    host: str
+    seats: list[Seat | None]
+    members: dict[str, Member]
+    secret: int
+    """Every seed and replay id of the room is derived from it, one way."""
+    created: int
+    active_at: int
+    patience: Patience
+    paused: int = 0
+    """The store's running total of downtime, as far as this room's clocks have allowed for it."""
+    paired: bool = False
+    """Quick match made this room, and its first match has not ended."""
+    kicked: list[str] = []
+    host_away_since: int | None = None
+    matches: int = 0
+    recording: Recording | None = None
+    outcome: Outcome | None = None
+    closed: bool = False
+
+    def seat_of(self, player: str) -> int | None:
+        for index, seat in enumerate(self.seats):
+            if seat is not None and seat.player == player and not seat.left:
+                return index
+        return None
+
+    def people(self) -> list[tuple[int, Seat]]:
+        """The seats of people who are still in the room."""
+        return [(i, seat) for i, seat in enumerate(self.seats) if seat and seat.person and not seat.left]
+
+    def free_seat(self) -> int | None:
+        return next((index for index, seat in enumerate(self.seats) if seat is None), None)

@@ -1,0 +1,52 @@
+"""A match's tape: everything that reached its phases, which is all that a replay needs."""
+
+from typing import Any
+
+import msgspec
+
+from sporefield.lobby.state import Entrant
+
+RECORD_VERSION = 1
+MAX_STEPS = 60_000
+"""A longer match plays on, but gets no replay."""
+
+
+class Status(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    ai: str | None
+    online: bool
+    ready: bool
+    resigned: bool
+
+
+class Step(msgspec.Struct, frozen=True, array_like=True):
+    """An action or a new status of `seat`, a pause, or with none of them a deadline."""
+
+    at: int
+    """Milliseconds since the match began."""
+    seat: int | None = None
+    action: Any = None
+    status: Status | None = None
+    pause: int | None = None
+
+
+class MatchRecord(msgspec.Struct, frozen=True, array_like=True):
+    """A finished match, apart from its tape."""
+
+    version: int
+    replay: str
+    game: str
+    game_version: int
+    settings: dict[str, Any]
+    entrants: list[Entrant]
+    seed: int
+    started: int
+    ended: int
+    winners: list[int]
+    reason: str
+    rated: bool
+    steps: int
+
+
+def read_tape(tape: bytes, steps: int) -> list[Step]:
+    """The tape is stored as its encoded steps, end to end, so that a commit only has to append."""
+    return msgspec.msgpack.decode(b"\xdd" + steps.to_bytes(4, "big") + tape, type=list[Step])
