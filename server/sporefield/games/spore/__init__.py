@@ -1,0 +1,27 @@
+"""Spore Field: colonies race for a hex board, with every move sealed until all are in."""
+
+from sporefield.engine import Game, Level, Query
+from sporefield.games.spore.ai.heuristic import classic, easy
+from sporefield.games.spore.moves import Choice
+from sporefield.games.spore.phases import Match
+from sporefield.games.spore.queries import Scene, preview, simulate
+from sporefield.games.spore.settings import SporeSettings
+
+__all__ = ["game"]
+
+game = Game(
+    id="sporefield",
+    title="Spore Field",
+    description="Plant spores at the same moment as your rivals, and outgrow them.",
+    match=Match,
+    settings=SporeSettings,
+    levels={
+        "easy": Level(easy, "Keeps to its own corner. For your first game."),
+        "classic": Level(classic, "Takes open ground, and sacrifices when it trails."),
+    },
+    queries={
+        "preview": Query(Choice, preview),
+        "simulate": Query(Scene, simulate, scope="game"),
+    },
+    has_clock=lambda settings: settings.turn_seconds > 0,
+)

@@ -1,0 +1,41 @@
+"""A move, and what a sacrifice buys."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from sporefield.engine import Action
+from sporefield.games.spore.settings import LARGEST_GRID
+
+SPORE_NUTRIENT = 3
+
+Place = Annotated[int | None, Meta(title="Cell", description="An empty cell, or nothing to pass.")]
+Sacrifice = Annotated[
+    tuple[int, ...],
+    Meta(max_length=LARGEST_GRID**2, title="Sacrifice", description="Your own cells, to feed the spore."),
+]
+
+
+class Move(Action, frozen=True):
+    """Seal this turn's move."""
+
+    place: Place
+    sacrifice: Sacrifice = ()
+
+
+class Choice(Struct, frozen=True, gc=False):
+    """A move as views, events and queries show it: without an action's `type`."""
+
+    place: Place
+    sacrifice: Sacrifice = ()
+
+
+def surge_cost(rings: int) -> int:
+    return 3 * rings * (rings + 1)
+
+
+def surge_for(sacrificed: int) -> int:
+    rings = 0
+    while surge_cost(rings + 1) <= sacrificed:
+        rings += 1
+    return rings
