@@ -1,14 +1,7 @@
-"""Find a Chromium for Playwright: `playwright.chromium.launch(**launch_options())`."""
+"""A Chromium for Playwright: `playwright.chromium.launch(**launch_options())`."""
 
-import functools
-import os
-import shutil
+from tests.support.tools import tool
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-APPLICATIONS = (
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-)
 QUIET_FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
@@ -17,13 +10,9 @@ QUIET_FLAGS = (
 )
 
 
-@functools.cache
 def find_chromium():
-    """The path of $CHROMIUM or of an installed browser."""
-    for name in (os.environ.get("CHROMIUM"), *NAMES, *APPLICATIONS):
-        if name and (path := shutil.which(name)):
-            return path
-    raise RuntimeError("No Chromium was found. Run `make test`, which installs one, or set CHROMIUM.")
+    """The path of $SPOREFIELD_CHROMIUM, of an installed browser, or of one installed now."""
+    return tool("chromium")
 
 
 def launch_options():

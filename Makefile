@@ -1,0 +1,50 @@
+# Every target does its own set-up. ARGS goes to the command: make run ARGS="--port 9000"
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
+VENV ?= .venv
+BIN := $(VENV)/bin
+PINS := server/constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint $(PINS)
+NPM_RUN := $(BIN)/python client_web/hatch_build.py
+
+.PHONY: run test lint chaos bench page tools
+
+run: page
+	@echo 'To let in a phone on the same network: make run ARGS="--host 0.0.0.0", then open the address shown.'
+	@exec $(BIN)/sporefield serve $(ARGS)
+
+test: page tools
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.development
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(NPM_RUN) check
+
+chaos: $(VENV)/.development
+	$(BIN)/python -m tests.faults.chaos --faults 1000 $(ARGS)
+
+bench: $(VENV)/.development
+	$(BIN)/python -m tests.bench $(ARGS)
+
+page: $(VENV)/.installed
+	@$(NPM_RUN) build
+
+tools: $(VENV)/.development
+	@$(BIN)/python -m tests.support.tools
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "Python 3.11 or later is needed: install it, or set PYTHON." >&2; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml $(PINS) | $(BIN)/pip
+	@echo "Installing into $(VENV) and building the page; the first time takes about a minute."
+	@$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/.development: $(VENV)/.installed
+	@echo "Installing the tools for tests into $(VENV)."
+	@$(INSTALL) --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,73 @@
+"""Find or install the programs that tests drive. `make test` runs this first; none of it needs root."""
+
+import contextlib
+import functools
+import os
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from sporefield.store.private_fetch import cache_folder, fetch
+from tests.support import debian
+
+ROOT = Path(__file__).resolve().parents[2]
+FROM_CONDA_FORGE = {"caddy": "caddy>=2.8", "docker-compose": "docker-compose>=2"}
+FROM_DEBIAN = {"promtool": ("prometheus",), "systemd-analyze": ("systemd",)}
+CHROMIUM_NAMES = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+CHROMIUM_PACKAGES = ("chromium", "fonts-dejavu-core", "fonts-noto-color-emoji")
+
+
+@functools.cache
+def tool(name):
+    """The path of a program, installed into the user's cache if need be."""
+    if name in FROM_CONDA_FORGE:
+        # Not from PATH: distributions ship versions too old for the files in deploy/.
+        return str(fetch(FROM_CONDA_FORGE[name]) / name)
+    if name == "chromium":
+        return _chromium()
+    beside_python = shutil.which(name, path=Path(sys.executable).parent)
+    return beside_python or shutil.which(name) or debian.unpack(f"usr/bin/{name}", *FROM_DEBIAN[name])
+
+
+def _chromium():
+    for name in (os.environ.get("SPOREFIELD_CHROMIUM"), *CHROMIUM_NAMES):
+        if name and (path := shutil.which(name)):
+            return path
+    # Ubuntu's package only installs a snap, so there Playwright's own build is the next choice.
+    with contextlib.suppress(debian.NotAvailableError):
+        return debian.unpack("usr/lib/chromium/chromium", *CHROMIUM_PACKAGES)
+    link = cache_folder() / "playwright-chromium"
+    if not link.exists():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"], check=True)
+        where = (
+            "from playwright.sync_api import sync_playwright as s\n"
+            "with s() as p: print(p.chromium.executable_path)"
+        )
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(subprocess.check_output([sys.executable, "-c", where], text=True).strip())
+    return str(link.resolve())
+
+
+def main():
+    from tests.support.redis_server import redis_program
+
+    runpy.run_path(str(ROOT / "client_web/hatch_build.py"))["prepare"](development=True)
+    redis_program()
+    for name in ("chromium", *FROM_CONDA_FORGE, *FROM_DEBIAN):
+        try:
+            tool(name)
+        except debian.NotAvailableError as error:
+            print(f"The tests that need {name} will fail: {error}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
