@@ -11,8 +11,9 @@ from pathlib import Path
 
 from sporefield.store.private_fetch import cache_folder, fetch
 from tests.support import debian
+from tests.support.checkout import ROOT
+from tests.support.redis_server import redis_program
 
-ROOT = Path(__file__).resolve().parents[2]
 FROM_CONDA_FORGE = {"caddy": "caddy>=2.8", "docker-compose": "docker-compose>=2"}
 FROM_DEBIAN = {"promtool": ("prometheus",), "systemd-analyze": ("systemd",)}
 CHROMIUM_NAMES = (
@@ -58,8 +59,6 @@ def _chromium():
 
 
 def main():
-    from tests.support.redis_server import redis_program
-
     runpy.run_path(str(ROOT / "client_web/hatch_build.py"))["prepare"](development=True)
     redis_program()
     for name in ("chromium", *FROM_CONDA_FORGE, *FROM_DEBIAN):

@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import logging
 import os
+import shlex
 import signal
 import subprocess
 import threading
@@ -165,7 +166,7 @@ class RedisProcess:
             manifest = self._data / "appendonlydir" / "appendonly.aof.manifest"
             return (
                 f"The saved games in {self._data} are damaged. Copy that folder, then keep what is readable "
-                f"with: {self._program.with_name(checker)} --fix {manifest}"
+                f"with: {shlex.join([str(self._program.with_name(checker)), '--fix', str(manifest)])}"
             )
         last_line = text.strip().rpartition("\n")[2].partition(" # ")
         return f"The private Redis did not start: {last_line[2] or last_line[0]} (see {self._log})"
