@@ -1,6 +1,15 @@
 """A Chromium for Playwright: `playwright.chromium.launch(**launch_options())`."""
 
-from tests.support.tools import tool
+import ctypes.util
+import os
+import sys
+
+from sporefield.store.private_fetch import fetch
+from tests.support.tools import PAGE_BUILD, tool
+
+# Playwright's own Node needs a library that minimal systems lack. The one fetched for the page brings it.
+if sys.platform == "linux" and not ctypes.util.find_library("atomic"):
+    os.environ.setdefault("PLAYWRIGHT_NODEJS_PATH", str(fetch(PAGE_BUILD["FETCHED_NODE"]) / "node"))
 
 QUIET_FLAGS = (
     "--disable-background-networking",

@@ -14,6 +14,7 @@ from tests.support import debian
 from tests.support.checkout import ROOT
 from tests.support.redis_server import redis_program
 
+PAGE_BUILD = runpy.run_path(str(ROOT / "client_web/hatch_build.py"))
 FROM_CONDA_FORGE = {"caddy": "caddy>=2.8", "docker-compose": "docker-compose>=2"}
 FROM_DEBIAN = {"promtool": ("prometheus",), "systemd-analyze": ("systemd",)}
 CHROMIUM_NAMES = (
@@ -59,7 +60,7 @@ def _chromium():
 
 
 def main():
-    runpy.run_path(str(ROOT / "client_web/hatch_build.py"))["prepare"](development=True)
+    PAGE_BUILD["prepare"](development=True)
     redis_program()
     for name in ("chromium", *FROM_CONDA_FORGE, *FROM_DEBIAN):
         try:
