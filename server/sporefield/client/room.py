@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 def apply_patch(view: dict[str, Any], patch: Iterable[Sequence[Any]]) -> dict[str, Any]:
     """The view after `patch`. The given one is left as it was, and shares what did not change."""
+    view = view.copy()
     for path, value in patch:
         view = _with(view, path, value)
     return view
@@ -107,6 +108,10 @@ class Room:
             return await found
         finally:
             del self._waiting[found]
+
+    async def wait_for_change(self, view: Mapping[str, Any]) -> None:
+        """Return once `view`, taken from this room earlier, is no longer the current one."""
+        await self.wait_for(lambda room: room.view is not view)
 
     async def leave(self) -> None:
         """Give up the seat, in every tab. It resigns a running match."""

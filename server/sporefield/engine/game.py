@@ -106,6 +106,11 @@ class Game:
     """Whether these settings deal with an absent player. If not, the others may claim the seat."""
     version: int = 1
     """Recorded in replays. Raise it when old replays would play out differently."""
+    forfeit: Callable[[View], Action | None] | None = None
+    """The move of a bot that has failed, such as a pass; None where the seat can simply stand by.
+
+    Without it, such a bot waits for the clock, and resigns if there is none.
+    """
 
     def __post_init__(self) -> None:
         if self.match.id != "match":

@@ -3,7 +3,7 @@
 from sporefield.engine import Game, Level
 from sporefield.games.slime.ai import classic
 from sporefield.games.slime.match import Adventure
-from sporefield.games.slime.wire import SlimeSettings
+from sporefield.games.slime.wire import Choose, SlimeSettings
 
 __all__ = ["game"]
 
@@ -17,4 +17,5 @@ game = Game(
         "classic": Level(classic, "Follows you and fights sensibly. With no person to follow, it leads.")
     },
     cooperative=True,
+    forfeit=lambda view: Choose(0) if view["match"]["options"] else None,
 )

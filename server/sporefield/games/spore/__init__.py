@@ -2,7 +2,7 @@
 
 from sporefield.engine import Game, Level, Query
 from sporefield.games.spore.ai.heuristic import classic, easy
-from sporefield.games.spore.moves import Choice
+from sporefield.games.spore.moves import Choice, Move
 from sporefield.games.spore.phases import Match
 from sporefield.games.spore.queries import Scene, preview, simulate
 from sporefield.games.spore.settings import SporeSettings
@@ -24,4 +24,5 @@ game = Game(
         "simulate": Query(Scene, simulate, scope="game"),
     },
     has_clock=lambda settings: settings.turn_seconds > 0,
+    forfeit=lambda view: Move(None),
 )
