@@ -25,7 +25,10 @@ class Response(NamedTuple):
 
 
 def http_get(port, path, headers=None, method="GET"):
-    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+    return exchange(http.client.HTTPConnection("127.0.0.1", port, timeout=30), path, headers, method)
+
+
+def exchange(connection, path, headers=None, method="GET"):
     try:
         connection.request(method, path, headers=headers or {})
         response = connection.getresponse()
