@@ -34,27 +34,29 @@ function staticImports(outputs, path, found = new Set()) {
   return found;
 }
 
-const { outputFiles, metafile } = await build({
-  absWorkingDir: here,
-  entryPoints: ["src/main.tsx"],
-  outdir: "assets",
-  entryNames: "[name]-[hash]",
-  chunkNames: "[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  minify: true,
-  format: "esm",
-  target: ["es2022", "chrome111", "firefox114", "safari16.4"],
-  metafile: true,
-  write: false,
-  logLevel: "warning",
-}).catch(() => process.exit(1));
+const bundle = (entry, options) =>
+  build({
+    absWorkingDir: here,
+    entryPoints: [entry],
+    outdir: "assets",
+    entryNames: "[name]-[hash]",
+    chunkNames: "[name]-[hash]",
+    bundle: true,
+    minify: true,
+    target: ["es2022", "chrome111", "firefox114", "safari16.4"],
+    write: false,
+    logLevel: "warning",
+    ...options,
+  }).catch(() => process.exit(1));
+
+const { outputFiles, metafile } = await bundle("src/main.tsx", { format: "esm", splitting: true, metafile: true });
+const [boot] = (await bundle("src/boot.ts", { format: "iife" })).outputFiles;
 
 const [script, { cssBundle }] = Object.entries(metafile.outputs).find(([, out]) => out.entryPoint === "src/main.tsx");
 
 // The entry's style sheet already holds the styles of every lazy chunk.
 const files = new Map(
-  outputFiles
+  [boot, ...outputFiles]
     .map((file) => [basename(file.path), file.contents])
     .filter(([name]) => !name.endsWith(".css") || name === basename(cssBundle)),
 );
@@ -65,6 +67,7 @@ files.set(iconName, icon);
 const template = await readFile(join(here, "src/index.html"), "utf8");
 const head = [
   `<meta name="build" content="${digest([template, ...[...files.keys()].sort()].join())}">`,
+  `<script src="/assets/${basename(boot.path)}"></script>`,
   `<link rel="icon" type="image/svg+xml" href="/assets/${iconName}">`,
   `<link rel="stylesheet" href="/${cssBundle}">`,
   ...[...staticImports(metafile.outputs, script)].map((path) => `<link rel="modulepreload" href="/${path}">`),

@@ -1,6 +1,19 @@
-import "./styles/tokens.css";
-import "./styles/base.css";
-import "./styles/controls.css";
+import "./styles/index.css";
 import { render } from "preact";
+import { App } from "./app/App";
+import { unlockSound } from "./app/attention";
+import { followPlayer } from "./app/player";
+import { followLinks } from "./app/router";
+import { followQueue } from "./home/queue";
+import { followCatalog } from "./net/catalog";
+import { connection } from "./net/connection";
+import { followTheme } from "./state/preferences";
 
-render(<h1>Spore Field</h1>, document.getElementById("app") as HTMLElement);
+followTheme();
+followLinks();
+followPlayer();
+followCatalog();
+followQueue();
+unlockSound();
+connection.start();
+render(<App />, document.getElementById("app") as HTMLElement);

@@ -58,8 +58,13 @@ export interface GameLink<Match = unknown, Settings = Record<string, unknown>> {
   now(): number;
   /** Half the measured round trip, in milliseconds. */
   lag(): number;
-  /** Resolves to whether it was accepted. It is retried across reconnects, and a refusal is shown in words. */
-  act(action: { type: string; [field: string]: unknown }, phaseId?: unknown): Promise<boolean>;
+  /** Resolves to whether it was accepted. It is retried across reconnects, and a refusal is shown in words,
+   * except that `quiet` keeps silent about one that only came too late for its phase. */
+  act(
+    action: { type: string; [field: string]: unknown },
+    phaseId?: unknown,
+    options?: { quiet?: boolean },
+  ): Promise<boolean>;
   /** Rejects with an Error whose message a player can read. */
   query<Answer>(name: string, args?: object): Promise<Answer>;
   /** Hears every moment, though a render may skip some. `before` is null after a jump (a resync, a scrub). */
@@ -96,6 +101,8 @@ export interface GamePage<Match = unknown, Settings = Record<string, unknown>> {
   Board: ComponentType<BoardProps<Match, Settings>>;
   /** Beside the settings in the lobby. */
   Preview?: ComponentType<{ settings: Settings }>;
+  /** True where `deadline` is not a time limit for the players, so that no clock is drawn from it. */
+  noClock?: boolean;
   /** The rules in a few lines. */
   Rules?: ComponentType;
   /** At `/learn`. `query` asks the game without a room; `play` starts a match against the AI. */

@@ -1,0 +1,46 @@
+import { queue } from "../home/queue";
+import { SearchingChip } from "../home/Searching";
+import { identity } from "../state/identity";
+import { useValue } from "../state/observable";
+import { dark, preferences } from "../state/preferences";
+import { Icon, IconButton, type IconName, Logo } from "../ui/Icon";
+import { SITE } from "./attention";
+import { address } from "./router";
+
+export function Header() {
+  const { pathname } = useValue(address);
+  const { name } = useValue(identity);
+  const { sound } = useValue(preferences);
+  const isDark = useValue(dark);
+  const searching = useValue(queue) !== null && pathname !== "/";
+  const tab = (path: string, icon: IconName, text: string, label?: string) => (
+    <a class="tab" href={path} aria-label={label} aria-current={pathname === path ? "page" : undefined}>
+      <Icon name={icon} />
+      <bdi class="name tab-text">{text}</bdi>
+    </a>
+  );
+  return (
+    <header class={searching ? "header searching-now" : "header"}>
+      <a class="brand" href="/">
+        <Logo />
+        <span>{SITE}</span>
+      </a>
+      {searching && <SearchingChip />}
+      <nav aria-label="Site">
+        {tab("/learn", "book", "Learn")}
+        {tab("/leaderboard", "cup", "Leaderboard")}
+        {tab("/me", "person", name || "You", `${name}, your profile`)}
+      </nav>
+      <IconButton
+        icon={sound ? "sound" : "silent"}
+        label={sound ? "Turn sound off" : "Turn sound on"}
+        onClick={() => preferences.change({ sound: !sound })}
+      />
+      <IconButton
+        icon={isDark ? "sun" : "moon"}
+        label={isDark ? "Switch to light" : "Switch to dark"}
+        onClick={() => preferences.change({ theme: isDark ? "light" : "dark" })}
+      />
+    </header>
+  );
+}

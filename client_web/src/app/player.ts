@@ -1,0 +1,17 @@
+import { connection } from "../net/connection";
+import { identity } from "../state/identity";
+import { toast } from "../ui/notices";
+import { reloadSparingly } from "./reload";
+
+/** Keeps this tab in step with who the browser's player is, which any tab can change. */
+export function followPlayer(): void {
+  identity.subscribe(({ token }) => {
+    const speakingAs = connection.live && connection.greeting.value?.token;
+    if (token && speakingAs && token !== speakingAs) location.reload();
+  });
+  connection.forgotten.subscribe(() => toast("The server no longer knew you, so you are a new player."));
+  connection.status.subscribe((status) => {
+    if (status === "deleted" && identity.refresh().player === connection.greeting.value?.player) identity.reset();
+    if (status === "outdated") reloadSparingly();
+  });
+}

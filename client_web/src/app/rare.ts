@@ -1,0 +1,4 @@
+// The screens that most visits never reach, as one chunk.
+export { Leaderboard } from "../profile/Leaderboard";
+export { Profile } from "../profile/Profile";
+export { ReplayScreen } from "../replay/ReplayScreen";

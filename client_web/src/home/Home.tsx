@@ -1,0 +1,132 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { chime, useTitle } from "../app/attention";
+import { navigate } from "../app/router";
+import { FEATURED } from "../games";
+import { useGame, useGames } from "../net/catalog";
+import { connection } from "../net/connection";
+import type { GameInfo } from "../net/protocol";
+import { roomCodeIn } from "../net/room";
+import { useRequest } from "../net/useRequest";
+import { useValue } from "../state/observable";
+import { Button } from "../ui/Button";
+import { TextForm } from "../ui/TextForm";
+import { inWords } from "../ui/words";
+import { CreateRoom } from "./CreateRoom";
+import { Creature, Dish } from "./Dish";
+import { joinQueue, queue } from "./queue";
+import { RoomList } from "./RoomList";
+import { Searching } from "./Searching";
+import { playAlone } from "./start";
+import { YourGames } from "./YourGames";
+
+const REFRESH_MS = 4000;
+
+function joinByCode(typed: string): void {
+  const code = roomCodeIn(typed);
+  if (!code) throw new Error("Type a room’s code, or paste its link.");
+  navigate(`/r/${encodeURIComponent(code)}`);
+}
+
+export function Home() {
+  const [creating, setCreating] = useState<string | null>(null);
+  const [departures, setDepartures] = useState(0);
+  const mine = useRequest(() => connection.request("my_rooms", {}), [departures], REFRESH_MS).value?.rooms;
+  const others = useGames().filter((info) => info.game !== FEATURED.game);
+  const unfinished = mine?.filter((room) => room.status !== "finished") ?? [];
+  useMovesDue(mine?.filter((room) => room.your_move).length);
+  return (
+    <div class="home page">
+      <Hero onCreate={() => setCreating(FEATURED.game)} />
+      <div class="stack home-lists">
+        {unfinished.length > 0 && <YourGames rooms={unfinished} onLeft={() => setDepartures((count) => count + 1)} />}
+        <RoomList except={unfinished.map(({ room }) => room)} />
+      </div>
+      <div class="stack home-side">
+        <div class="panel">
+          <TextForm label="Room code or link" verb="Join" literal onSubmit={joinByCode} />
+        </div>
+        {others.map((info, index) => (
+          <GameCard key={info.game} info={info} index={index} onCreate={() => setCreating(info.game)} />
+        ))}
+      </div>
+      {creating && <CreateRoom initialGame={creating} onClose={() => setCreating(null)} />}
+    </div>
+  );
+}
+
+function useMovesDue(due: number | undefined): void {
+  const before = useRef(due);
+  useTitle(due ? `● Your move (${due})` : null);
+  useEffect(() => {
+    if (due && before.current !== undefined && due > before.current) chime();
+    before.current = due;
+  }, [due]);
+}
+
+function Hero({ onCreate }: { onCreate(): void }) {
+  const waiting = useValue(queue);
+  const stronger = useGame(FEATURED.game)?.levels.slice(1) ?? [];
+  return (
+    <section class="hero">
+      <Dish />
+      <h1>{FEATURED.headline}</h1>
+      <p class="hero-pitch muted">{FEATURED.pitch}</p>
+      {waiting ? (
+        <Searching {...waiting} />
+      ) : (
+        <div class="hero-actions">
+          <Button kind="primary large" onClick={() => playAlone(FEATURED.game)}>
+            Play the AI
+          </Button>
+          <Button kind="large" onClick={() => joinQueue(FEATURED.game)}>
+            Quick match
+          </Button>
+          <Button kind="large" onClick={onCreate}>
+            Create a room
+          </Button>
+        </div>
+      )}
+      <div class="hero-more muted">
+        <p>
+          New here? <a href="/learn">Learn in two minutes</a>
+        </p>
+        {stronger.length > 0 && (
+          <p>
+            Stronger AI:
+            {stronger.map(({ level }) => (
+              <Button key={level} kind="link" onClick={() => playAlone(FEATURED.game, level)}>
+                {inWords(level)}
+              </Button>
+            ))}
+          </p>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function GameCard({ info, index, onCreate }: { info: GameInfo; index: number; onCreate(): void }) {
+  const playableAlone = info.levels.length > 0 || info.settings.properties?.seats?.default === 1;
+  return (
+    <section class="panel stack" aria-label={info.title}>
+      <div class="game-card">
+        <Creature index={index} />
+        <div>
+          <h2>{info.title}</h2>
+          <p class="muted small">{info.description}</p>
+        </div>
+      </div>
+      <div class="row">
+        {playableAlone && <Button onClick={() => playAlone(info.game)}>Play {info.title}</Button>}
+        <Button kind="quiet" onClick={onCreate}>
+          With friends
+        </Button>
+        {info.quick_match && !info.cooperative && (
+          <Button kind="quiet" onClick={() => joinQueue(info.game)}>
+            Find a rival
+          </Button>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,40 @@
+import { useRef } from "preact/hooks";
+import { useTitle } from "../app/attention";
+import { FEATURED } from "../games";
+import { connection } from "../net/connection";
+import { useGamePage } from "../room/useGamePage";
+import { Guarded } from "../ui/Guarded";
+import { DeadEnd } from "../ui/Message";
+import { announce, attempt } from "../ui/notices";
+import { Pending } from "../ui/Pending";
+import { playAlone } from "./start";
+
+const { game } = FEATURED;
+
+async function query<Answer>(name: string, args?: object): Promise<Answer> {
+  return (await connection.request("query", { game, name, args })).answer as Answer;
+}
+
+export function Learn() {
+  const { page, error } = useGamePage(game);
+  const starting = useRef(false);
+  const play = async () => {
+    if (starting.current) return;
+    starting.current = true;
+    await attempt(playAlone(game));
+    starting.current = false;
+  };
+  useTitle("Learn");
+  if (!page) return <Pending error={error} />;
+  if (!page.Tutorial) return <DeadEnd title="No tutorial" text="This game has none." />;
+  return (
+    <div class="learn">
+      <h1 class="sr-only">Learn to play</h1>
+      <div class="stage">
+        <Guarded>
+          <page.Tutorial query={query} announce={announce} play={play} />
+        </Guarded>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ComponentChildren } from "preact";
+import { useGame } from "../net/catalog";
+import type { ListedRoom } from "../net/protocol";
+import { summarise } from "../schema/SettingsList";
+import { Names } from "../ui/Name";
+import { SeatMark } from "../ui/SeatMark";
+import { counted } from "../ui/words";
+
+function standing({ status, free }: ListedRoom): string {
+  if (status === "match") return "Playing";
+  if (free) return `${counted(free, "seat")} free`;
+  return status === "lobby" ? "About to start" : "Match over";
+}
+
+export function RoomRow({ room, children }: { room: ListedRoom; children: ComponentChildren }) {
+  const info = useGame(room.game);
+  const watchers = room.watchers ? `${room.watchers} watching` : "";
+  const facts = [info?.title ?? room.game, standing(room), watchers, info && summarise(info.settings, room.settings)];
+  return (
+    <li class="list-row" data-room={room.room}>
+      <span class="cluster" aria-hidden="true">
+        {room.names.slice(0, 4).map((_, seat) => (
+          <SeatMark key={seat} seat={seat} />
+        ))}
+        {Array.from({ length: Math.min(room.free, 4 - room.names.length) }, (_, index) => (
+          <i key={`free-${index}`} class="free-mark" />
+        ))}
+      </span>
+      <div class="grow">
+        <p class="names">
+          <Names names={room.names.length ? room.names : [room.host]} between={info?.cooperative ? " & " : " vs "} />
+        </p>
+        <p class="muted small">{facts.filter(Boolean).join(" · ")}</p>
+      </div>
+      {children}
+    </li>
+  );
+}

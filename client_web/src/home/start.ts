@@ -1,0 +1,33 @@
+import { loadChunk } from "../app/lazy";
+import { navigate } from "../app/router";
+import { loadGamePage, settingsAlone } from "../games";
+import { findGame } from "../net/catalog";
+import { connection } from "../net/connection";
+import { newKey, type Settings } from "../net/protocol";
+import { enterRoom, exitRoom } from "../net/room";
+import { rememberRoom } from "../state/identity";
+
+async function create(game: string, isPrivate: boolean, settings?: Settings): Promise<string> {
+  const { room } = await connection.request("create", { game, settings, private: isPrivate, key: newKey() });
+  rememberRoom(room);
+  return room;
+}
+
+export async function openRoom(game: string, isPrivate: boolean): Promise<void> {
+  navigate(`/r/${await create(game, isPrivate)}`);
+}
+
+/** Straight to a board: a private room, the other seats filled with AI (the weakest, unless named), and started. */
+export async function playAlone(game: string, level?: string): Promise<void> {
+  const [info] = await Promise.all([findGame(game), loadChunk(() => loadGamePage(game))]);
+  const room = enterRoom(await create(game, true, settingsAlone(game)));
+  const rivals = Number(info.settings.properties?.seats?.default ?? 1) - 1;
+  const addAi = () => room.act({ type: "add_ai", level: level ?? info.levels[0]?.level });
+  try {
+    await Promise.all([...Array.from({ length: rivals }, addAi), room.act({ type: "start" })]);
+  } catch (error) {
+    exitRoom(room);
+    throw error;
+  }
+  navigate(`/r/${room.code}`);
+}

@@ -1,0 +1,140 @@
+import { identity } from "../state/identity";
+import { Emitter, Observable } from "../state/observable";
+import { ServerClock } from "./clock";
+import { Outbox } from "./outbox";
+import {
+  type AnswerTo,
+  CLOSE,
+  type FieldsOf,
+  type Hello,
+  PROTOCOL_VERSION,
+  type Push,
+  Refusal,
+  type Requests,
+  refusedAs,
+} from "./protocol";
+import { Socket } from "./socket";
+
+const PING_EVERY_MS = 10_000;
+const SILENCE_MS = { routine: 8000, afterWaking: 3000 };
+/** A break shorter than this, as when a node restarts, is not shown. */
+const GRACE_MS = 2000;
+const BACKOFF_MS = { first: 150, longest: 5000 };
+/** A socket that lasted this long resets the backoff. */
+const STEADY_MS = 3000;
+
+export type Status = "online" | "offline" | "troubled" | "banned" | "deleted" | "outdated";
+
+/** The page's one link to the server. It outlives any socket, and no request is lost between two. */
+class Connection {
+  readonly status = new Observable<Status>("online");
+  /** The latest `hello`. Its listeners run before waiting requests are sent, so that they can rejoin first. */
+  readonly greeting = new Observable<Hello | null>(null);
+  readonly pushes = new Emitter<[Push]>();
+  /** The server no longer knew this browser's player, and a new one was made. */
+  readonly forgotten = new Emitter();
+  readonly clock = new ServerClock();
+  /** The socket, once greeted: for requests that must not outlive it. */
+  live: Socket | null = null;
+
+  private readonly outbox = new Outbox((troubled) => this.live && this.status.set(troubled ? "troubled" : "online"));
+  private socket: Socket | null = null;
+  private failures = 0;
+  private retry: number | undefined;
+  private grace: number | undefined;
+
+  start(): void {
+    const wake = () => (this.socket ? this.probe(SILENCE_MS.afterWaking) : this.connect());
+    for (const event of ["online", "offline", "pageshow"]) addEventListener(event, wake);
+    document.addEventListener("visibilitychange", () => document.hidden || wake());
+    setInterval(() => this.probe(SILENCE_MS.routine), PING_EVERY_MS);
+    this.pushes.subscribe((push) => push.type === "renamed" && identity.change({ name: push.name }));
+    this.startGrace();
+    this.connect();
+  }
+
+  request<Type extends keyof Requests>(type: Type, fields: FieldsOf<Type>): Promise<AnswerTo<Type>> {
+    return this.outbox.post(type, fields);
+  }
+
+  connect(): void {
+    if (this.socket || this.ended) return;
+    clearTimeout(this.retry);
+    const socket = new Socket();
+    const openedAt = Date.now();
+    this.socket = socket;
+    socket.onPush = (push) => this.pushes.emit(push);
+    socket.onClose = (code) => this.lost(code, this.live !== null && Date.now() - openedAt > STEADY_MS);
+    const patience = setTimeout(() => socket.close(), SILENCE_MS.routine);
+    this.greet(socket)
+      .catch((error) => this.turnedAway(socket, error))
+      .finally(() => clearTimeout(patience));
+  }
+
+  private get ended(): boolean {
+    return ["banned", "deleted", "outdated"].includes(this.status.value);
+  }
+
+  private async greet(socket: Socket): Promise<void> {
+    const { token, name, named } = identity.refresh();
+    const who = token ? { token } : { name: named ? name : undefined };
+    const sentAt = Date.now();
+    const hello = await socket.request("hello", { version: PROTOCOL_VERSION, ...who });
+    // Two tabs opened together on a first visit: the slower one becomes the quicker one's player.
+    if (![token, hello.token].includes(identity.refresh().token)) return socket.close();
+    identity.change({ token: hello.token, player: hello.player, name: hello.name });
+    this.clock.record(sentAt, hello.now);
+    clearTimeout(this.grace);
+    this.grace = undefined;
+    this.live = socket;
+    this.status.set("online");
+    this.greeting.set(hello);
+    this.outbox.use(socket);
+    this.probe(SILENCE_MS.routine);
+  }
+
+  private turnedAway(socket: Socket, error: unknown): void {
+    if (refusedAs(error, "forbidden") && /banned/i.test(error.message)) {
+      this.status.set("banned");
+    } else if (refusedAs(error, "forbidden") && identity.value.token) {
+      identity.change({ token: "", player: "" });
+      this.forgotten.emit();
+    } else if (refusedAs(error, "bad_request")) {
+      if (identity.value.token || !identity.value.named) this.status.set("outdated");
+      else identity.reset();
+    }
+    socket.close();
+  }
+
+  private lost(code: number, wasSteady: boolean): void {
+    this.socket = this.live = null;
+    this.outbox.use(null);
+    if (code === CLOSE.banned) this.status.set("banned");
+    if (code === CLOSE.deleted) this.status.set("deleted");
+    if (this.ended) return;
+    this.startGrace();
+    this.failures = wasSteady ? 0 : this.failures + 1;
+    const longest = Math.min(BACKOFF_MS.longest, BACKOFF_MS.first * 1.6 ** this.failures);
+    const wait = code === CLOSE.restart ? BACKOFF_MS.first : longest;
+    // Jitter keeps a drained node's clients from all arriving at the next one together.
+    this.retry = setTimeout(() => this.connect(), wait * (0.5 + Math.random() / 2));
+  }
+
+  private startGrace(): void {
+    this.grace ??= setTimeout(() => this.ended || this.status.set("offline"), GRACE_MS);
+  }
+
+  /** A link can die with no event, as a sleeping phone's does. Only an answer shows that it is alive. */
+  private probe(silence: number): void {
+    const socket = this.live;
+    if (!socket) return;
+    const [sentAt, heard] = [Date.now(), socket.framesHeard];
+    setTimeout(() => socket.framesHeard === heard && socket.close(), silence);
+    socket.request("ping", {}).then(
+      ({ now }) => this.clock.record(sentAt, now),
+      (error) => error instanceof Refusal || socket.close(),
+    );
+  }
+}
+
+export const connection = new Connection();

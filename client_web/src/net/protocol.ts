@@ -1,0 +1,175 @@
+import type { GameEvent, RoomView } from "../games/contract";
+
+export const PROTOCOL_VERSION = 1;
+export const CLOSE = { restart: 1012, deleted: 4001, banned: 4003 } as const;
+
+export type Action = { type: string; [field: string]: unknown };
+export type Settings = Record<string, unknown>;
+export type Patch = [path: (string | number)[], value: unknown][];
+
+export interface Schema {
+  type?: string | string[];
+  title?: string;
+  description?: string;
+  default?: unknown;
+  enum?: unknown[];
+  const?: unknown;
+  anyOf?: Schema[];
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: number;
+  exclusiveMaximum?: number;
+  multipleOf?: number;
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  required?: string[];
+}
+
+export interface GameInfo {
+  game: string;
+  title: string;
+  description: string;
+  settings: Schema;
+  actions: Record<string, Schema>;
+  levels: { level: string; description: string }[];
+  cooperative: boolean;
+  coach: boolean;
+  quick_match: boolean;
+}
+
+export interface ListedRoom {
+  room: string;
+  game: string;
+  settings: Settings;
+  host: string;
+  names: string[];
+  free: number;
+  watchers: number;
+  status: "lobby" | "match" | "finished";
+  your_move?: boolean;
+}
+
+export interface Summary {
+  replay: string | null;
+  game: string;
+  settings: Settings;
+  seats: { player: string; name: string; ai: string | null; bot: boolean }[];
+  started: number;
+  ended: number;
+  winners: number[];
+  reason: string;
+  rated: boolean;
+}
+
+export interface PastMatch extends Summary {
+  seat: number;
+  rating_change: number | null;
+}
+
+export interface Rating {
+  rating: number;
+  matches: number;
+  rank: number | null;
+}
+
+export interface ChatLine {
+  player: string;
+  name: string;
+  text: string;
+  at: number;
+}
+
+export interface Hello {
+  player: string;
+  name: string;
+  token: string;
+  now: number;
+  build: string;
+  chat: boolean;
+}
+
+export interface Recording {
+  summary: Summary;
+  frames: Uint8Array<ArrayBuffer>;
+}
+
+export interface Step {
+  phase: string[];
+  phase_id: unknown;
+  deadline: number | null;
+}
+
+interface Commit extends Step {
+  room: string;
+  seq: number;
+  commit: unknown;
+}
+
+export type State = Commit & { type: "state"; view: RoomView };
+export type Update = Commit & { type: "update"; events: GameEvent[]; patch: Patch };
+
+export type Push =
+  | State
+  | Update
+  | { type: "left"; room: string; reason: string }
+  | { type: "matched"; room: string; game: string }
+  | { type: "renamed"; name: string };
+
+export type Reply = { type: "ok"; id: number } | { type: "error"; id: number | null; code: string; message: string };
+
+type None = Record<string, never>;
+type InRoom = { room: string };
+type OfGame = { game: string };
+type OfReplay = { replay: string };
+
+/** For each request, its fields and what its `ok` carries. */
+export interface Requests {
+  hello: [{ version: number; name?: string; token?: string; transfer?: string }, Hello];
+  ping: [None, { now: number }];
+  games: [None, { games: GameInfo[] }];
+  rooms: [{ after?: unknown }, { rooms: ListedRoom[]; next: unknown }];
+  create: [OfGame & { settings?: Settings; private: boolean; key: string }, InRoom];
+  join: [InRoom & { watch: boolean; since?: number; commit?: unknown }, InRoom & { seat: number | null }];
+  look: [InRoom, State];
+  act: [InRoom & { action: Action; phase_id?: unknown; key: string }, { seq: number }];
+  leave: [InRoom, None];
+  detach: [InRoom, None];
+  log: [InRoom, { updates: Update[] }];
+  chat_log: [InRoom, { chat: ChatLine[] }];
+  query: [(InRoom | OfGame) & { name: string; args?: object }, { answer: unknown }];
+  rename: [{ name: string }, { name: string }];
+  profile: [None, { ratings: Record<string, Rating> }];
+  transfer: [None, { code: string; expires: number }];
+  delete_me: [None, None];
+  my_rooms: [None, { rooms: ListedRoom[] }];
+  history: [{ after?: unknown }, { matches: PastMatch[]; next: unknown }];
+  leaderboard: [OfGame, { players: (Rating & { player: string; name: string })[] }];
+  quick_match: [OfGame, None];
+  cancel_quick_match: [None, None];
+  replay: [OfReplay, Recording];
+  replay_file: [OfReplay, { file: string }];
+  open_replay: [{ part: Uint8Array; more: boolean; first: boolean }, Recording];
+  analyse: [OfReplay, { done: number; total: number; analysis: unknown }];
+}
+
+export type FieldsOf<Type extends keyof Requests> = Requests[Type][0];
+export type AnswerTo<Type extends keyof Requests> = Requests[Type][1];
+
+/** The server said no. `message` is in words for a player. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function refusedAs(error: unknown, code: string): error is Refusal {
+  return error instanceof Refusal && error.code === code;
+}
+
+/** Makes a request safe to send again. `randomUUID` would need HTTPS. */
+export function newKey(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("-");
+}

@@ -1,0 +1,67 @@
+import { useState } from "preact/hooks";
+import { useGame } from "../net/catalog";
+import { connection } from "../net/connection";
+import type { PastMatch } from "../net/protocol";
+import { useRequest } from "../net/useRequest";
+import { Button } from "../ui/Button";
+import { Names } from "../ui/Name";
+import { Pending } from "../ui/Pending";
+import { dateAndTime, signed } from "../ui/words";
+
+export function History() {
+  const first = useRequest(() => connection.request("history", {}), []);
+  const [older, setOlder] = useState<{ matches: PastMatch[]; next: unknown } | null>(null);
+  const matches = [...(first.value?.matches ?? []), ...(older?.matches ?? [])];
+  const next = (older ?? first.value)?.next ?? null;
+  const more = async () => {
+    const page = await connection.request("history", { after: next });
+    setOlder({ matches: [...(older?.matches ?? []), ...page.matches], next: page.next });
+  };
+  return (
+    <section class="panel stack" aria-labelledby="history-title">
+      <div class="row spread">
+        <h2 id="history-title">History</h2>
+        <a class="small" href="/replay">
+          Open a replay file
+        </a>
+      </div>
+      {!first.value && <Pending error={first.error} />}
+      {first.value && !matches.length && <p class="empty">Your finished matches will be here, each with its replay.</p>}
+      {matches.length > 0 && (
+        <ul class="plain">
+          {matches.map((match) => (
+            <Past key={`${match.replay} ${match.ended}`} match={match} />
+          ))}
+        </ul>
+      )}
+      {next !== null && <Button onClick={more}>Older matches</Button>}
+    </section>
+  );
+}
+
+function Past({ match }: { match: PastMatch }) {
+  const info = useGame(match.game);
+  const others = match.seats.filter((_, seat) => seat !== match.seat).map(({ name }) => name);
+  const won = match.winners.includes(match.seat);
+  const result = won ? "Won" : match.winners.length || info?.cooperative ? "Lost" : "Draw";
+  return (
+    <li class="list-row">
+      <span class={won ? "outcome won" : "outcome"}>{result}</span>
+      <div class="grow">
+        <p class="names">
+          {others.length ? (info?.cooperative ? "with " : "vs ") : "Alone"}
+          <Names names={others} />
+        </p>
+        <p class="muted small">
+          {info?.title ?? match.game} · {dateAndTime(match.ended)}
+          {match.rating_change !== null && ` · Rating ${signed(match.rating_change)}`}
+        </p>
+      </div>
+      {match.replay && (
+        <a class="button small" href={`/replay/${match.replay}`}>
+          Replay
+        </a>
+      )}
+    </li>
+  );
+}

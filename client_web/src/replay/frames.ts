@@ -1,0 +1,83 @@
+import { decode } from "@msgpack/msgpack";
+import type { GameEvent, Moment, RoomView } from "../games/contract";
+import { connection } from "../net/connection";
+import { applyPatch } from "../net/patch";
+import { type Patch, type Recording, refusedAs, type Step, type Summary } from "../net/protocol";
+import { Dropped } from "../net/socket";
+import { delay } from "../net/useRequest";
+
+const PART_BYTES = 12_000;
+const MAX_FILE_BYTES = 8_000_000;
+const TRIES = 4;
+
+export interface Film {
+  summary: Summary;
+  moments: Moment[];
+  /** When each moment began. */
+  times: number[];
+}
+
+type Frame = Step & { at: number; events: GameEvent[]; patch: Patch; view?: RoomView };
+
+async function develop({ summary, frames }: Recording): Promise<Film> {
+  const inflated = new Blob([frames]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const film: Film = { summary, moments: [], times: [] };
+  for (const frame of decode(await new Response(inflated).arrayBuffer()) as Frame[]) {
+    const { phase, phase_id: phaseId, deadline, events } = frame;
+    const view = frame.view ?? applyPatch(film.moments.at(-1)?.view as RoomView, frame.patch);
+    film.moments.push({ seq: film.moments.length, phase, phaseId, deadline, events, view });
+    film.times.push(frame.at);
+  }
+  return film;
+}
+
+/** A match that has only just ended may take a moment to be filed. */
+export async function fetchFilm(replay: string): Promise<Film> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await develop(await connection.request("replay", { replay }));
+    } catch (error) {
+      if (!refusedAs(error, "not_found") || tries === TRIES) throw error;
+      await delay(250 * tries);
+    }
+  }
+}
+
+// The parts of an upload belong to one socket, so a reconnect starts it again.
+async function upload(bytes: Uint8Array): Promise<Recording> {
+  await connection.request("ping", {});
+  const socket = connection.live;
+  if (!socket) throw new Dropped();
+  for (let start = 0, refusals = 0; ; ) {
+    const more = start + PART_BYTES < bytes.length;
+    const part = bytes.subarray(start, start + PART_BYTES);
+    try {
+      const answer = await socket.request("open_replay", { part, more, first: start === 0 });
+      if (!more) return answer;
+      [start, refusals] = [start + PART_BYTES, 0];
+    } catch (error) {
+      if (!more || !refusedAs(error, "rate_limited") || ++refusals === TRIES) throw error;
+      await delay(1000);
+    }
+  }
+}
+
+export async function openFilm(file: File): Promise<Film> {
+  if (file.size > MAX_FILE_BYTES) throw new Error("That file is too large to be a replay.");
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  for (let tries = 1; ; tries++) {
+    try {
+      return await develop(await upload(bytes));
+    } catch (error) {
+      if (!(error instanceof Dropped) || tries === TRIES) throw error;
+    }
+  }
+}
+
+export async function download({ replay, game }: Summary): Promise<void> {
+  if (!replay) return;
+  const { file } = await connection.request("replay_file", { replay });
+  const href = URL.createObjectURL(new Blob([file], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href, download: `${game}-${replay}.json` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,73 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { navigate, showAddress } from "../app/router";
+import type { Moment } from "../games/contract";
+import { pairingStarted, requeueAfter } from "../home/queue";
+import { Lobby } from "../lobby/Lobby";
+import { useGame } from "../net/catalog";
+import { type Ending, enterRoom, exitRoom, type Room, seatIn } from "../net/room";
+import { identity } from "../state/identity";
+import { useValue } from "../state/observable";
+import { DeadEnd, Message } from "../ui/Message";
+import { Pending, Spores } from "../ui/Pending";
+import type { Here } from "./context";
+import { Match } from "./Match";
+import { NameGate } from "./NameGate";
+import { useGamePage } from "./useGamePage";
+import { useRoomNews } from "./useRoomNews";
+
+export function RoomScreen({ code, watch }: { code: string; watch: boolean }) {
+  const { named, rooms } = useValue(identity);
+  const [known] = useState(rooms.includes(code));
+  return named || known ? <Entered code={code} watch={watch} /> : <NameGate code={code} watch={watch} />;
+}
+
+function Entered({ code, watch }: { code: string; watch: boolean }) {
+  const [room] = useState(() => enterRoom(code, watch));
+  useLayoutEffect(() => () => exitRoom(room), [room]);
+  const moment = useValue(room.moment);
+  const ending = useValue(room.ending);
+  if (ending) return <Ended code={code} ending={ending} last={moment} />;
+  return moment ? <Inside room={room} moment={moment} /> : <Pending />;
+}
+
+const isPairing = (moment: Moment | null) => moment?.view.rated === true && moment.phase[0] === "lobby";
+
+function Inside({ room, moment }: { room: Room; moment: Moment }) {
+  const { view } = moment;
+  const info = useGame(view.game);
+  const { page, error } = useGamePage(view.game);
+  const seat = seatIn(moment);
+  const [stage] = moment.phase;
+  useRoomNews(room, moment, info);
+  // A watcher's reload must not take a seat.
+  useLayoutEffect(() => showAddress(`/r/${room.code}${seat === null ? "?watch" : ""}`), [room, seat]);
+  useLayoutEffect(() => void (stage === "lobby" || pairingStarted()), [stage]);
+  if (isPairing(moment)) {
+    return (
+      <Message title="Rival found">
+        <p role="status">
+          <Spores /> Waiting for them to arrive…
+        </p>
+      </Message>
+    );
+  }
+  if (!info || !page) return <Pending error={error} />;
+  const mine = view.seats[seat ?? -1] ?? null;
+  const isHost = view.host === identity.value.player;
+  const here: Here = { room, moment, view, info, page, seat, mine, isHost, running: stage === "match" };
+  return stage === "lobby" ? <Lobby here={here} /> : <Match here={here} />;
+}
+
+function Ended({ code, ending, last }: { code: string; ending: Ending; last: Moment | null }) {
+  const { reason, message } = ending;
+  useLayoutEffect(() => {
+    if (reason === "left") navigate("/", true);
+    if (reason === "closed" || reason === "not_found")
+      requeueAfter(code, isPairing(last) ? last?.view.game : undefined);
+  }, [code, reason, last]);
+  if (reason === "left") return null;
+  if (reason === "kicked") return <DeadEnd title="You were removed" text="The host took you out of this room." />;
+  if (reason === "closed")
+    return <DeadEnd title="This room has closed" text="Finished matches stay in your history." />;
+  return <DeadEnd title={reason === "not_found" ? "No such room" : "You cannot join this room"} text={message} />;
+}

@@ -1,0 +1,57 @@
+import { useEffect } from "preact/hooks";
+import { chime, SITE } from "../app/attention";
+import type { GameEvent, Moment } from "../games/contract";
+import type { GameInfo } from "../net/protocol";
+import { type Room, seatIn } from "../net/room";
+import { identity } from "../state/identity";
+import { isolated } from "../ui/Name";
+import { announce, toast } from "../ui/notices";
+import { counted } from "../ui/words";
+
+function isMyMove(moment: Moment | null): boolean {
+  const seat = seatIn(moment);
+  if (!moment || seat === null || moment.phase[0] !== "match") return false;
+  return moment.view.waiting.includes(seat) && !moment.view.seats[seat]?.autoplay;
+}
+
+function report(event: GameEvent, moment: Moment): void {
+  const own = event.player === identity.value.player;
+  const name = isolated(String(event.name ?? moment.view.seats[Number(event.seat)]?.name ?? "A player"));
+  const seated = typeof event.seat === "number";
+  if (event.kind === "joined" && seated && !own) {
+    announce(`${name} joined.`);
+    chime();
+  } else if (event.kind === "left" && seated && !own) {
+    toast(`${name} ${event.reason === "kicked" ? "was removed" : "left"}.`);
+  } else if (event.kind === "host_changed") {
+    toast(own ? "You are the host now." : `${name} is the host now.`);
+  } else if (event.kind === "match_start") {
+    announce("The match has started.");
+  } else if (event.kind === "resigned") {
+    announce(`${name} resigned.`);
+  } else if (event.kind === "paused") {
+    const seconds = counted(Math.round(Number(event.milliseconds) / 1000), "second");
+    toast(`The server was away for ${seconds}. Nobody’s clock was charged.`);
+  }
+}
+
+/** Tells the player what happens in the room: by the tab's title, a sound, a toast or the screen reader. */
+export function useRoomNews(room: Room, moment: Moment, info: GameInfo | undefined): void {
+  const state = { lobby: "Lobby", finished: "Match over" }[moment.phase[0] ?? ""] ?? "Playing";
+  const headline = isMyMove(moment) ? "● Your move" : seatIn(moment) === null ? "Watching" : state;
+  const title = `${headline} · ${info?.title ?? SITE}`;
+  // Effects wait for a frame, which a hidden tab never draws; and a hidden tab is what the title is for.
+  if (document.title !== title) document.title = title;
+
+  const cooperative = info?.cooperative;
+  useEffect(() => {
+    let last = room.moment.value;
+    return room.moments.subscribe((now) => {
+      for (const event of now.events) report(event, now);
+      // Whoever moves last is waited for again at once. In a shared adventure that is one turn's next menu.
+      const newTurn = now.phaseId !== last?.phaseId && !cooperative;
+      if (isMyMove(now) && (newTurn || !isMyMove(last))) chime();
+      last = now;
+    });
+  }, [room, cooperative]);
+}

@@ -1,0 +1,69 @@
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { Observable, useValue } from "../state/observable";
+import { IconButton } from "./Icon";
+
+export function Dialog({ title, onClose, children }: { title: string; onClose(): void; children: ComponentChildren }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const heading = useId();
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    // Closing it, rather than just removing it, gives the focus back.
+    return () => element?.close();
+  }, []);
+  return (
+    <dialog ref={dialog} class="panel" aria-labelledby={heading} onClose={onClose}>
+      <div class="stack">
+        <div class="row spread">
+          <h2 id={heading} class="grow">
+            {title}
+          </h2>
+          <IconButton icon="close" label="Close" onClick={onClose} />
+        </div>
+        {children}
+      </div>
+    </dialog>
+  );
+}
+
+interface Question {
+  title: string;
+  text: ComponentChildren;
+  verb: string;
+}
+
+const open = new Observable<(Question & { answer(yes: boolean): void }) | null>(null);
+
+/** Asks before something that cannot be undone. */
+export function confirmed(question: Question): Promise<boolean> {
+  return new Promise((resolve) => {
+    open.value?.answer(false);
+    const asked = {
+      ...question,
+      answer(yes: boolean) {
+        if (open.value === asked) open.set(null);
+        resolve(yes);
+      },
+    };
+    open.set(asked);
+  });
+}
+
+export function Confirmation() {
+  const question = useValue(open);
+  if (!question) return null;
+  return (
+    <Dialog title={question.title} onClose={() => question.answer(false)}>
+      <p>{question.text}</p>
+      <div class="row dialog-actions">
+        <button type="button" class="button" onClick={() => question.answer(false)}>
+          Cancel
+        </button>
+        <button type="button" class="button primary" onClick={() => question.answer(true)}>
+          {question.verb}
+        </button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,23 @@
+/** `turn_limit` as "Turn limit". */
+export function inWords(identifier: string): string {
+  const spaced = identifier.replaceAll("_", " ");
+  return spaced.charAt(0).toUpperCase() + spaced.slice(1);
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+export function minutesAndSeconds(seconds: number): string {
+  const whole = Math.max(0, Math.floor(seconds));
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+export function dateAndTime(time: number): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function signed(change: number): string {
+  const whole = Math.round(change);
+  return whole < 0 ? `−${-whole}` : `+${whole}`;
+}

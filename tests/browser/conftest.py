@@ -1,0 +1,92 @@
+"""One Chromium and one build of the page for the session.
+
+`page = await browse()` is a new visitor with storage of their own. Anything that a page logs as an error
+(an exception, a CSP violation, a failed load) fails the test.
+"""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+import pytest_asyncio
+from playwright.async_api import async_playwright, expect
+
+from tests.browser.helpers import CLIENT, HOST, address_of
+from tests.support.chromium import launch_options
+from tests.support.waiting import PATIENCE
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {
+    "viewport": {"width": 360, "height": 740},
+    "device_scale_factor": 2,
+    "is_mobile": True,
+    "has_touch": True,
+}
+NETWORK_ERRORS = ("WebSocket connection to", "Failed to load resource")
+
+expect.set_options(timeout=PATIENCE * 1000 / 2)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if pytest_asyncio.is_async_test(item) and item.path.is_relative_to(Path(__file__).parent):
+            item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
+
+
+@pytest.fixture(scope="session")
+def built_page(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("page")
+    subprocess.run(
+        ["node", "build.js"], cwd=CLIENT, env={**os.environ, "SPOREFIELD_PAGE": str(folder)}, check=True
+    )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site(session_stage, built_page):
+    """The node that tests share."""
+    return session_stage.start_node(env={"SPOREFIELD_PAGE": built_page}, redis=session_stage.start_redis())
+
+
+@pytest.fixture
+def start_site(start_node, built_page):
+    """Starts a node for this test alone; it takes what `start_node` takes."""
+
+    def start(*flags, env=None, **options):
+        return start_node(*flags, env={"SPOREFIELD_PAGE": built_page, **(env or {})}, **options)
+
+    return start
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def browser():
+    options = launch_options()
+    options["args"].append(f"--host-resolver-rules=MAP {HOST} 127.0.0.1")
+    async with async_playwright() as playwright:
+        yield await playwright.chromium.launch(**options)
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def browse(browser, site):
+    """`at` is a node or link other than `site`; `outages` allows network errors; the rest goes to Playwright."""
+    contexts, errors = [], []
+
+    async def open_page(*, phone=False, dark=False, at=site, outages=False, **options):
+        def note(message):
+            if message.type == "error" and not (outages and message.text.startswith(NETWORK_ERRORS)):
+                errors.append(message.text)
+
+        defaults = {"base_url": address_of(at), "color_scheme": "dark" if dark else "light"}
+        context = await browser.new_context(**{**defaults, **(PHONE if phone else DESKTOP), **options})
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE * 1000 / 2)
+        context.on("console", note)
+        context.on("weberror", lambda error: errors.append(error.error.stack or error.error.message))
+        return await context.new_page()
+
+    yield open_page
+    logged = list(errors)
+    for context in contexts:
+        await context.close()
+    assert not logged

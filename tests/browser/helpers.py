@@ -1,0 +1,125 @@
+"""What a visitor does, in the page's own words."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from playwright.async_api import expect
+
+CLIENT = Path(__file__).parents[2] / "client_web"
+
+# Browsers trust 127.0.0.1 as they do HTTPS. Under a name, the page gets only what a home network gives it.
+HOST = "spore.test"
+ROOM_ADDRESS = re.compile(r"/r/\w+")
+
+
+def address_of(node):
+    return f"http://{HOST}:{node.port}"
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=True)
+
+
+def region(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def heading(page, name):
+    return page.get_by_role("heading", name=name)
+
+
+def toasts(page):
+    return page.locator(".toasts")
+
+
+def room_code(page):
+    return ROOM_ADDRESS.search(page.url)[0].removeprefix("/r/")
+
+
+async def in_match(*pages):
+    for page in pages:
+        await expect(button(page, "Resign")).to_be_visible()
+
+
+async def play_the_ai(page, title="Spore Field"):
+    await page.goto("/")
+    await button(page, "Play the AI" if title == "Spore Field" else f"Play {title}").click()
+    await in_match(page)
+
+
+async def create_room(page, title="Spore Field", *, private=True):
+    """Returns the invite link."""
+    await page.goto("/")
+    await button(page, "Create a room").click()
+    await page.get_by_role("radio", name=title).check()
+    await page.get_by_role("radio", name="Private" if private else "Public").check()
+    await button(page, "Create").click()
+    return await page.get_by_label("Invite link").input_value()
+
+
+async def pick_name(page, name):
+    await page.get_by_label("Your name").fill(name)
+    await page.keyboard.press("Enter")
+
+
+async def join_by_link(page, link, name):
+    await page.goto(link)
+    await pick_name(page, name)
+    await expect(region(page, "Players")).to_be_visible()
+
+
+async def configure(host, label, value):
+    """Changes a setting in the lobby, by its title."""
+    number = host.get_by_role("spinbutton", name=label, exact=True)
+    choice = host.get_by_role("radiogroup", name=label, exact=True)
+    await expect(number.or_(choice)).to_be_visible()
+    if await number.count():
+        await number.fill(str(value))
+        await number.press("Enter")
+    else:
+        await choice.get_by_role("radio", name=str(value), exact=True).check()
+
+
+async def start_match(host, *guests):
+    for guest in guests:
+        await button(guest, "I\u2019m ready").click()
+    await button(host, "Start").click()
+    await in_match(host, *guests)
+
+
+async def pair(host, guest, settings=None, *, private=True):
+    """A running match between the host and "Guest". `settings` are by title. Returns the invite link."""
+    link = await create_room(host, private=private)
+    for label, value in (settings or {}).items():
+        await configure(host, label, value)
+    await join_by_link(guest, link, "Guest")
+    await start_match(host, guest)
+    return link
+
+
+async def resign(page):
+    await button(page, "Resign").click()
+    await button(page.get_by_role("dialog"), "Resign").click()
+    await expect(region(page, "Result")).to_be_visible()
+
+
+@cache
+def _axe_source():
+    return (CLIENT / "node_modules/axe-core/axe.min.js").read_text()
+
+
+async def check_accessible(page):
+    """No axe violation, and nothing that makes the page scroll sideways."""
+    if not await page.evaluate("'axe' in window"):
+        await page.evaluate(_axe_source())
+    violations = await page.evaluate(
+        """async () => {
+          const ending = document.getAnimations().filter((a) => a.effect.getTiming().iterations !== Infinity);
+          for (const animation of ending) animation.finish();
+          const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+          return violations.flatMap(({ id, nodes }) => nodes.map((n) => `${id}: ${n.html} ${n.failureSummary}`));
+        }"""
+    )
+    assert not violations, "\n".join(violations)
+    assert await page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
