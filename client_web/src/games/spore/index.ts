@@ -1,0 +1,22 @@
+import type { GamePage } from "../contract";
+import { Preview } from "./learn/Preview";
+import { Rules } from "./learn/Rules";
+import { Tutorial } from "./learn/Tutorial";
+import { isStop, ReplayPanel } from "./review/ReplayPanel";
+import { explainResult } from "./state/words";
+import { Board } from "./ui/Board";
+import type { Match, Settings } from "./wire";
+import "./ui/board.css";
+import "./review/review.css";
+
+const page: GamePage<Match, Settings> = {
+  Board,
+  Preview,
+  Rules,
+  Tutorial,
+  ReplayPanel,
+  isStop,
+  explainOutcome: ({ match, settings }) => (match?.result ? explainResult(match.result, settings.domination) : ""),
+};
+
+export default page;

@@ -1,0 +1,175 @@
+// What is drawn over the colonies: a move in the making, forecasts, conflicts and pointers.
+import type { Point } from "../../../canvas/camera";
+import { easeOut, swell } from "../animate/easing";
+import { between, noise } from "../state/grid";
+import { ownerOf, type Position } from "../state/position";
+import type { Conflict } from "../state/turn";
+import { type Claim, EMPTY, type SettledBy } from "../wire";
+import type { Brush } from "./brush";
+import { paintFallow } from "./ground";
+import { outlinesOf } from "./membrane";
+import { paintBody } from "./tissue";
+
+/** Strokes in a box from -1 to 1: an arrowhead up, an hourglass, a plus and a cross. */
+const GLYPHS: Record<SettledBy, number[][]> = {
+  nutrient: [
+    [-0.8, 0, 0, -0.8, 0.8, 0],
+    [0, -0.8, 0, 0.9],
+  ],
+  age: [[-0.65, -0.85, 0.65, -0.85, -0.65, 0.85, 0.65, 0.85, -0.65, -0.85]],
+  support: [
+    [-0.85, 0, 0.85, 0],
+    [0, -0.85, 0, 0.85],
+  ],
+  dead_heat: [
+    [-0.75, -0.4, 0.75, -0.4],
+    [-0.75, 0.4, 0.75, 0.4],
+  ],
+};
+
+export function paintGlyph(brush: Brush, reason: SettledBy, at: Point, size: number, colour: string): void {
+  brush.begin();
+  for (const stroke of GLYPHS[reason]) brush.line(at, size, stroke);
+  brush.stroke(colour, size * 0.32);
+}
+
+/** A settled conflict. `share` runs from 0 to 1 as it happens, with a ripple. */
+export function paintConflict(brush: Brush, { cell, settledBy }: Conflict, share: number): void {
+  const { ink, paper } = brush.palette;
+  const hex = brush.grid.hex(cell);
+  const size = (brush.close ? 0.38 : 0.56) * swell(share * 1.5);
+  if (size <= 0) return;
+  if (share < 1) {
+    brush.begin().circle(hex, 0.5 + easeOut(share));
+    brush.stroke(ink, 0.08, 1 - share);
+  }
+  brush.begin().circle(hex, size).fill(paper);
+  paintGlyph(brush, settledBy, hex, size * 0.55, ink);
+}
+
+/** An empty cell between colonies: ringed by those who want it, and filled by the one who would get it. */
+export function paintBorder(brush: Brush, { cell, seats, winner, settledBy }: Conflict): void {
+  const { context, palette } = brush;
+  const hex = brush.grid.hex(cell);
+  const sweep = (2 * Math.PI) / seats.length;
+  for (const [index, seat] of seats.entries()) {
+    brush.begin();
+    context.arc(hex.x, hex.y, 0.58, index * sweep + 1.8, (index + 1) * sweep + 1.34);
+    brush.stroke(palette.seat(seat).pure, brush.atLeast(0.08, 1));
+  }
+  brush.begin().circle(hex, 0.43);
+  brush.fill(winner < 0 ? palette.ash : palette.seat(winner).pure);
+  if (winner < 0) paintGlyph(brush, settledBy, hex, 0.24, "#ffffff");
+  else brush.mark(winner, hex, 0.5, palette.seat(winner).text);
+}
+
+/** The cells that would be claimed, with a dashed shore around the viewer's. */
+export function paintForecast(brush: Brush, position: Position, claims: Claim[], viewer: number): void {
+  const { grid, palette } = brush;
+  for (const [cell, owner] of claims) {
+    if (owner < 0) continue;
+    brush.begin().cell(grid.hex(cell), owner === viewer ? 0.74 : 0.5);
+    brush.fill(palette.seat(owner).pure, owner === viewer ? 0.27 : 0.2);
+  }
+  const gained = new Set(claims.filter(([, owner]) => owner === viewer).map(([cell]) => cell));
+  const shore = outlinesOf(grid, (cell) => gained.has(cell) || ownerOf(position, cell) === viewer);
+  brush.begin();
+  for (const outline of shore.filter((bends) => bends.some(({ cell }) => gained.has(cell)))) {
+    brush.rounded(
+      outline.map(({ at }) => at),
+      0.5,
+    );
+  }
+  const dash = brush.atLeast(0.14, 3);
+  brush.stroke(palette.seat(viewer).rim, brush.atLeast(0.05, 1), 0.85, [dash, dash]);
+}
+
+/** A cell that is given up: at `share` 1 it has shrunk to `left` of its size, and its motes have reached `spore`. */
+export function paintSacrifice(brush: Brush, [cell, seat]: Claim, share: number, left: number, spore?: Point): void {
+  const hex = brush.grid.hex(cell);
+  const { plasm, pure } = brush.palette.seat(seat);
+  if (left) brush.begin().cell(hex, 1.02).fill(plasm);
+  paintFallow(brush, cell, false);
+  paintBody(brush, cell, seat, 2, 1 - (1 - left) * easeOut(share));
+  if (share >= 1) return;
+  brush.begin();
+  for (let mote = 0; mote < 4; mote++) {
+    const angle = noise(cell, mote) * 2 * Math.PI;
+    const loose = between(hex, { x: hex.x + Math.cos(angle), y: hex.y + Math.sin(angle) }, 0.4 + share);
+    brush.circle(spore ? between(loose, spore, share ** (1.5 + mote / 2)) : loose, 0.16 - share * 0.09);
+  }
+  brush.fill(pure, 1 - share ** 4);
+}
+
+/** The spore about to be placed. Its glow grows with `fed`, the cells given to it. */
+export function paintSpore(
+  brush: Brush,
+  [cell, seat]: Claim,
+  nutrient: number | null,
+  fed: number,
+  size: number,
+): void {
+  const { context, palette } = brush;
+  const { pure, text } = palette.seat(seat);
+  const hex = brush.grid.hex(cell);
+  const power = 1 - 0.85 ** fed;
+  const reach = brush.atLeast(1.3, 16) * (1 + power * 0.9);
+  const glow = context.createRadialGradient(hex.x, hex.y, 0.5, hex.x, hex.y, reach);
+  glow.addColorStop(0, pure);
+  glow.addColorStop(1, `${pure}00`);
+  brush.begin().circle(hex, reach);
+  brush.fill(glow, 0.35 + power * 0.6);
+  brush.begin();
+  const spikes = 12;
+  for (let spike = 0; spike < spikes; spike++) {
+    const [x, y] = [Math.cos((spike * 2 * Math.PI) / spikes), Math.sin((spike * 2 * Math.PI) / spikes)];
+    const tip = 0.86 + power * (spike % 2 ? 0.2 : 0.5);
+    brush.line(hex, size, [x * 0.6, y * 0.6, x * tip, y * tip]);
+  }
+  brush.stroke(palette.paper, 0.19);
+  brush.stroke(pure, 0.09);
+  brush.begin().circle(hex, 0.66 * size);
+  brush.fill(pure);
+  brush.stroke("#ffffff", 0.06 + power * 0.08, 0.6 + power * 0.4);
+  if (nutrient === null || !brush.close) brush.mark(seat, hex, 0.7 * size, text);
+  else brush.text(String(nutrient), hex, 0.8 * size, text);
+}
+
+/** A few words pinned to a cell: where to tap, or a move that the coach points out. */
+export interface Pin {
+  cell: number;
+  label: string;
+  strong: boolean;
+}
+
+export function paintPin(brush: Brush, { cell, label, strong }: Pin): void {
+  const { context, grid, palette, scale } = brush;
+  const hex = grid.hex(cell);
+  const radius = brush.atLeast(0.92, 8);
+  brush
+    .begin()
+    .circle(hex, radius)
+    .stroke(palette.paper, 6 / scale);
+  brush.stroke(palette.ink, 2.5 / scale, 1, strong ? [] : [4 / scale, 5 / scale]);
+  context.save();
+  context.scale(1 / scale, 1 / scale);
+  context.font = `600 13px ${palette.font}`;
+  const width = context.measureText(label).width + 16;
+  const left = Math.min(Math.max(hex.x * scale - width / 2, 0), grid.world.width * scale - width);
+  const [above, below] = [(hex.y - radius) * scale - 25, (hex.y + radius) * scale + 3];
+  const top = above < 0 || (!strong && below + 22 < grid.world.height * scale) ? below : above;
+  brush.begin();
+  context.roundRect(left, top, width, 22, 11);
+  brush.fill(strong ? palette.ink : palette.paper);
+  brush.stroke(palette.ink, 1);
+  context.fillStyle = strong ? palette.paper : palette.ink;
+  context.fillText(label, left + 8, top + 15.5);
+  context.restore();
+}
+
+export function paintCursor(brush: Brush, position: Position, cell: number, bold: boolean): void {
+  const { palette, scale } = brush;
+  brush.begin().cell(brush.grid.hex(cell), 1);
+  if (bold || ownerOf(position, cell) !== EMPTY) brush.stroke(palette.paper, (bold ? 7 : 4) / scale);
+  brush.stroke(bold ? palette.focus : palette.ink, (bold ? 3.5 : 1.75) / scale);
+}

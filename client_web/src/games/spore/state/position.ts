@@ -1,0 +1,53 @@
+import { type Cells, EMPTY } from "../wire";
+import { type Grid, gridOf } from "./grid";
+
+/** A board as it is drawn. */
+export interface Position extends Cells {
+  grid: Grid;
+  /** Sacrificed cells that nothing can spread into for now. */
+  fallow: number[];
+  /** The round is over, so they will never grow back. */
+  spent: boolean;
+}
+
+export function positionOf({ owner, nutrient, born }: Cells, spent: number[] = []): Position {
+  return { grid: gridOf(Math.sqrt(owner.length)), owner, nutrient, born, fallow: spent, spent: spent.length > 0 };
+}
+
+export function emptyCells(size: number): Cells {
+  const layer = (value: number) => new Array<number>(size * size).fill(value);
+  return { owner: layer(EMPTY), nutrient: layer(0), born: layer(0) };
+}
+
+export function ownerOf({ owner }: Cells, cell: number): number {
+  return owner[cell] ?? EMPTY;
+}
+
+export function cellsWhere({ owner }: Cells, test: (owner: number, cell: number) => boolean): number[] {
+  const cells: number[] = [];
+  for (const [cell, seat] of owner.entries()) if (test(seat, cell)) cells.push(cell);
+  return cells;
+}
+
+export function countCells(cells: Cells, seats: number): number[] {
+  return Array.from({ length: seats }, (_, seat) => cellsWhere(cells, (owner) => owner === seat).length);
+}
+
+export type Change = [cell: number, owner: number, nutrient: number, born: number];
+
+export function changed(position: Position, changes: Change[]): Position {
+  const [owner, nutrient, born] = [[...position.owner], [...position.nutrient], [...position.born]];
+  for (const [cell, seat, level, turn] of changes) {
+    owner[cell] = seat;
+    nutrient[cell] = seat < 0 ? 0 : level;
+    born[cell] = seat < 0 ? 0 : turn;
+  }
+  return { ...position, owner, nutrient, born };
+}
+
+/** Whether two colonies face each other across some empty cell. */
+export function hasBorder(position: Position): boolean {
+  const rivalsAround = (cell: number) =>
+    new Set(position.grid.around(cell).flatMap((near) => (ownerOf(position, near) < 0 ? [] : ownerOf(position, near))));
+  return position.owner.some((owner, cell) => owner === EMPTY && rivalsAround(cell).size > 1);
+}

@@ -1,0 +1,197 @@
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { prefersReducedMotion } from "../../../canvas/surface";
+import { Dialog } from "../../../ui/Dialog";
+import type { BoardProps } from "../../contract";
+import { rewind } from "../animate/beats";
+import { BRISK, READABLE, usePlayback } from "../animate/usePlayback";
+import { plainKey } from "../input/keys";
+import type { Scene } from "../render/scene";
+import { findingAt } from "../review/coach";
+import { sporeIn } from "../state/draft";
+import { countCells, type Position, positionOf } from "../state/position";
+import { draftStatus, endStatus, playbackStatus, waitingStatus } from "../state/status";
+import { conflictsOf, type Turn } from "../state/turn";
+import { useForecast } from "../state/useForecast";
+import { useMove } from "../state/useMove";
+import { useTurns } from "../state/useTurns";
+import { describeTurn, Names } from "../state/words";
+import type { Analysis, Match, Settings } from "../wire";
+import { Field } from "./Field";
+import { KeyList, Legend } from "./Legend";
+import { MoveControls, useCommands } from "./MoveControls";
+import { StatusLines } from "./StatusLines";
+import { Territory } from "./Territory";
+import { Control, Tool } from "./Tool";
+
+type Props = BoardProps<Match, Settings>;
+
+export function Board(props: Props) {
+  const { match } = props.moment.view;
+  return match && <MatchBoard {...props} match={match} />;
+}
+
+function usePosition(match: Match): Position {
+  const { owner, nutrient, born, fallow, result, turn } = match;
+  return useMemo(() => positionOf(match, result ? fallow : []), [owner, nutrient, born, turn, !result]);
+}
+
+/** The round's turns, each animated as it is played, and the last one again on request. */
+function useShow({ link, seat, replay, setBusy }: Props, position: Position) {
+  const [playback, player] = usePlayback();
+  const watched = useRef<{ turn: Turn; before: Position } | null>(null);
+
+  const turns = useTurns(link, (turn, now, { view }) => {
+    link.announce(describeTurn(turn, Names.in(now.view, seat), position.grid));
+    if (!view.match) return;
+    watched.current = { turn, before: positionOf(view.match) };
+    if (prefersReducedMotion() || document.hidden) return player.stop();
+    // Now, and not after the render, or the result would flash up first.
+    setBusy(true);
+    const clocked = now.deadline !== null && !replay;
+    player.play(watched.current.before, turn, clocked ? { ...BRISK, totalMs: turn.showMs } : BRISK);
+  });
+
+  useLayoutEffect(
+    () =>
+      link.subscribe((now, before) => {
+        if (before && !now.events.some(({ kind }) => kind === "round_start")) return;
+        watched.current = null;
+        player.stop();
+        setBusy(false);
+      }),
+    [link],
+  );
+  useEffect(() => {
+    if (!playback) setBusy(false);
+  }, [playback]);
+  useEffect(() => () => setBusy(false), []);
+
+  const last = turns.at(-1);
+  const again = () => {
+    if (!last) return;
+    const seen = watched.current?.turn.number === last.number ? watched.current.before : null;
+    player.play(seen ?? rewind(position, last), last, READABLE);
+  };
+  return { turns, last, playback, again, skip: player.stop };
+}
+
+function MatchBoard(props: Props & { match: Match }) {
+  const { moment, seat, link, match, replay } = props;
+  const { view } = moment;
+  const { settings } = view;
+  const names = Names.in(view, seat);
+  const position = usePosition(match);
+  const field = useRef<HTMLDivElement>(null);
+  const [legendOpen, setLegendOpen] = useState(false);
+
+  const { turns, last, playback, again, skip } = useShow(props, position);
+  const { draft, move, seal } = useMove(link, moment, match, position, seat);
+  const { preview, claims, borders } = useForecast(link, match, settings, position, move);
+  const commands = useCommands({ link, view, seat, grid: position.grid, draft, preview: preview.answer, seal });
+  const finding = findingAt(props.analysis as Analysis | undefined, match, names, position.grid);
+
+  const placed = move !== null && move.place !== null;
+  const untouched = !placed && !move?.sacrifice.length && !finding;
+  const nutrient = sporeIn(preview.answer)?.nutrient ?? null;
+  const scene: Scene = {
+    position,
+    playback,
+    plan: finding?.plan ?? (move && seat !== null ? { ...move, seat, nutrient, forecast: placed ? claims : [] } : null),
+    borders: finding ? [] : borders,
+    conflicts: last && untouched && !match.result ? conflictsOf(last) : [],
+    pins: finding?.pins,
+  };
+
+  const settled =
+    finding?.status ??
+    endStatus(view, match, names) ??
+    (draft && seat !== null
+      ? draftStatus(draft.move, preview.answer, match, seat)
+      : waitingStatus(view, names, move, replay));
+  const spoken = `${settled.headline}. ${settled.detail}`;
+  const worthSaying = !view.outcome && (draft ? preview.current : Boolean(match.result || move || finding));
+  useEffect(() => {
+    if (worthSaying) link.announce(spoken);
+  }, [worthSaying, spoken]);
+
+  const between = moment.phase.at(-1) === "over";
+  const sitter = seat === null ? null : view.seats[seat];
+  const awaited = between && seat !== null && view.waiting.includes(seat);
+  const ready = () => {
+    if (awaited) link.act({ type: "ready", ready: true }, moment.phaseId);
+    field.current?.focus({ preventScroll: true });
+  };
+
+  const shortcuts: Record<string, (() => void) | undefined> = {
+    s: between ? ready : commands.seal.run,
+    r: commands.ring.run,
+    c: commands.clear.run,
+    h: commands.hint?.run,
+    l: again,
+    t: () => link.announce(`Round ${match.round}, turn ${match.turn}. Cells: ${names.score(match.counts)}.`),
+    escape: skip,
+  };
+  const press = (event: KeyboardEvent) => {
+    const shortcut = shortcuts[plainKey(event) ?? ""];
+    // A held key must not seal the next turn too.
+    if (!shortcut || event.repeat) return;
+    event.preventDefault();
+    shortcut();
+  };
+
+  const beat = playback?.beats[playback.index];
+  const undecided = playback && match.result?.winner != null && match.result.reason !== "resign";
+  return (
+    <section class="spore" aria-label="Spore Field" onKeyDown={press} data-playing={playback !== null}>
+      <header class="spore-score">
+        <p class="spore-turn">
+          Round {match.round} · Turn {playback?.turn.number ?? match.turn}
+        </p>
+        <Territory
+          counts={beat ? countCells(beat.to, match.counts.length) : match.counts}
+          area={match.owner.length}
+          domination={settings.domination}
+          names={names}
+          wins={match.wins.map((wins, index) => (undecided && index === match.result?.winner ? wins - 1 : wins))}
+          roundsToWin={settings.rounds_to_win}
+        />
+      </header>
+      <Field
+        scene={scene}
+        context={{ position, turn: match.turn + (match.result ? 1 : 0), names, turns, borders }}
+        draft={draft}
+        handle={field}
+        announce={(text) => link.announce(text)}
+        onTouch={skip}
+      >
+        <Tool
+          icon={playback ? "skip" : "again"}
+          label={playback ? "Skip the animation" : "Show the last turn again"}
+          onClick={playback ? skip : again}
+          off={!playback && !last}
+        />
+        <Tool icon="legend" label="Legend" onClick={() => setLegendOpen(true)} />
+      </Field>
+      <div class="spore-side">
+        <Legend seat={seat ?? 0} />
+      </div>
+      <div class={between && !playback ? "spore-deck spore-between" : "spore-deck"}>
+        <StatusLines {...(playback && !finding ? playbackStatus(playback, names) : settled)} />
+        {sitter && !sitter.resigned && !view.outcome && !between && <MoveControls commands={commands} />}
+        {sitter && !sitter.resigned && between && (
+          <div class="spore-controls spore-commit">
+            <Control kind="primary" onClick={ready} off={!awaited}>
+              {awaited ? `Ready for round ${match.round + 1}` : "Waiting for the next round"}
+            </Control>
+          </div>
+        )}
+      </div>
+      {legendOpen && (
+        <Dialog title="Legend" onClose={() => setLegendOpen(false)}>
+          <Legend seat={seat ?? 0} />
+          <KeyList />
+        </Dialog>
+      )}
+    </section>
+  );
+}

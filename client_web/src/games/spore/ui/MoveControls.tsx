@@ -1,0 +1,98 @@
+import { useRef, useState } from "preact/hooks";
+import { complain, toast } from "../../../ui/notices";
+import { counted } from "../../../ui/words";
+import { type Draft, nextRing } from "../state/draft";
+import type { Grid } from "../state/grid";
+import { whereIs } from "../state/words";
+import { type Move, PASS, type Preview, type SporeLink, type SporeView } from "../wire";
+import { Control } from "./Tool";
+
+interface Command {
+  run(): void;
+  off: boolean;
+}
+
+export interface Commands {
+  seal: Command;
+  pass: Command;
+  clear: Command;
+  ring: Command & { short: number | null };
+  /** Null against people. */
+  hint: (Command & { thinking: boolean }) | null;
+}
+
+interface Situation {
+  link: SporeLink;
+  view: SporeView;
+  seat: number | null;
+  grid: Grid;
+  draft: Draft | null;
+  preview: Preview | null;
+  seal(move: Move): void;
+}
+
+/** What the buttons and their keys do. */
+export function useCommands({ link, view, seat, grid, draft, preview, seal }: Situation): Commands {
+  const [thinking, setThinking] = useState(false);
+  const board = useRef(view.match?.owner);
+  board.current = view.match?.owner;
+  const ring = draft && preview && nextRing(draft.move, preview.sheltered, preview.surge_costs);
+  const againstAi = view.seats.every((sitter, index) => index === seat || (sitter?.ai && !sitter.autoplay));
+
+  const sealDraft = () => {
+    if (draft?.move.place === null) toast("First choose an empty cell for your spore.");
+    else if (draft) seal(draft.move);
+  };
+  const buyRing = () => {
+    const cells = ring?.cells;
+    if (cells) draft?.change((move) => ({ ...move, sacrifice: [...new Set([...move.sacrifice, ...cells])] }));
+    else if (ring)
+      toast(`The next ring takes ${counted(ring.short, "more cell")}, and too few of yours are sheltered.`);
+  };
+  const askHint = async () => {
+    if (!draft || thinking) return;
+    const asked = board.current;
+    setThinking(true);
+    const hint = await link.query<Move>("hint").catch(complain);
+    setThinking(false);
+    if (!hint || hint.place === null || board.current !== asked) return;
+    draft.change(() => hint);
+    link.announce(`Hint: ${whereIs(grid, hint.place)}, sacrificing ${hint.sacrifice.length}. Seal it, or change it.`);
+  };
+
+  return {
+    seal: { run: sealDraft, off: !draft || draft.move.place === null },
+    pass: { run: () => draft && seal(PASS), off: !draft },
+    clear: { run: () => draft?.clear(), off: !draft || draft.blank },
+    ring: { run: buyRing, off: !ring?.cells, short: ring?.short ?? null },
+    hint: againstAi ? { run: askHint, off: !draft || thinking, thinking } : null,
+  };
+}
+
+export function MoveControls({ commands: { seal, pass, clear, ring, hint } }: { commands: Commands }) {
+  return (
+    <div class="spore-controls">
+      <div class="spore-aids">
+        <Control kind="spore-ring" onClick={ring.run} off={ring.off}>
+          <span>Extra ring {ring.short !== null && <small>−{counted(ring.short, "cell")}</small>}</span>
+        </Control>
+        <Control onClick={clear.run} off={clear.off}>
+          Clear
+        </Control>
+        {hint && (
+          <Control kind={hint.thinking ? "spore-thinking" : ""} onClick={hint.run} off={hint.off}>
+            Hint
+          </Control>
+        )}
+      </div>
+      <div class="spore-commit">
+        <Control kind="quiet" onClick={pass.run} off={pass.off}>
+          Pass
+        </Control>
+        <Control kind="primary" onClick={seal.run} off={seal.off}>
+          Seal move
+        </Control>
+      </div>
+    </div>
+  );
+}
