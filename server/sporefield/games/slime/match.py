@@ -13,7 +13,7 @@ from sporefield.games.slime.story import Progress, Story
 from sporefield.games.slime.walker import Walker
 from sporefield.games.slime.wire import FightEnd, FightStart, MapChanged, SlimeSettings
 
-FORMATION = ((0, 0), (-30, 10), (30, 10))
+FORMATION = ((0, 0), (-30, 4), (30, 4))
 """Where each seat arrives, from the middle of a map's start."""
 
 

@@ -11,6 +11,7 @@ from sporefield.games.slime.wire import Choose
 
 BEST_BLOW = 3
 SPORE_THREAT = 3
+NOTHING_YET = Choice()
 
 
 class Battle(msgspec.Struct):
@@ -27,30 +28,31 @@ class Plan(NamedTuple):
 
 
 def fight(battle: Battle) -> Choose:
-    """It keeps to what is chosen already, so it can take over from a person in mid-turn."""
     chosen = battle.chosen
-    allies = living(battle.party) if chosen.ally is None else [battle.party[chosen.ally]]
-    plans = [
-        Plan(ally, move, target)
-        for ally in allies
-        for move in (ally.moves if chosen.move is None else [ally.moves[chosen.move]])
-        for target in targets(move, battle.party, battle.enemies)
-    ]
-    plan = min(plans, key=lambda plan: _expected_harm(plan, battle))
+    plan = best_plan(battle.party, battle.enemies, chosen)
     if chosen.ally is not None and chosen.move is None:
         return Choose(plan.ally.moves.index(plan.move))
     wanted = plan.ally if chosen.ally is None else plan.target
     return Choose([option.id for option in battle.options].index(wanted.id))
 
 
-def _expected_harm(plan: Plan, battle: Battle) -> float:
+def best_plan(party: list[Combatant], enemies: list[Combatant], chosen: Choice = NOTHING_YET) -> Plan:
+    """It keeps to what is chosen already, so it can take over from a person in mid-turn."""
+    allies = living(party) if chosen.ally is None else [party[chosen.ally]]
+    plans = [
+        Plan(ally, move, target)
+        for ally in allies
+        for move in (ally.moves if chosen.move is None else [ally.moves[chosen.move]])
+        for target in targets(move, party, enemies)
+    ]
+    return min(plans, key=lambda plan: _expected_harm(plan, party, enemies))
+
+
+def _expected_harm(plan: Plan, party: list[Combatant], enemies: list[Combatant]) -> float:
     """Roughly the health that the party loses from this plan to the end of the fight."""
     ally, move, target = plan
     healing = move.effect == "heal"
-    left = [
-        (enemy, (enemy.health - move.power * (enemy is target)) / BEST_BLOW)
-        for enemy in living(battle.enemies)
-    ]
+    left = [(enemy, (enemy.health - move.power * (enemy is target)) / BEST_BLOW) for enemy in living(enemies)]
     left = [(enemy, (blows + ceil(blows)) / 2) for enemy, blows in left if blows > 0]
     if not left:
         return 0
@@ -64,7 +66,7 @@ def _expected_harm(plan: Plan, battle: Battle) -> float:
     for enemy, blows in left:
         if "wound_up" in enemy.statuses and not (enemy is target and move.effect == "interrupt"):
             harm += WIND_UP_BONUS * min(1, blows / len(left))
-    for friend in living(battle.party):
+    for friend in living(party):
         if "spored" in friend.statuses and not (healing and friend is target):
             harm += min(turns, friend.health)
     if healing:
