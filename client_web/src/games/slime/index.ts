@@ -1,0 +1,7 @@
+import type { GamePage } from "../contract";
+import { Preview, Rules } from "./About";
+import { Board } from "./Board";
+import type { Match } from "./view";
+import "./slime.css";
+
+export default { Board, Preview, Rules } satisfies GamePage<Match>;
