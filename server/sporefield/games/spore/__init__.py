@@ -1,7 +1,9 @@
 """Spore Field: colonies race for a hex board, with every move sealed until all are in."""
 
 from sporefield.engine import Game, Level, Query
+from sporefield.games.spore.ai.coach import SporeCoach
 from sporefield.games.spore.ai.heuristic import classic, easy
+from sporefield.games.spore.ai.master import THINKING_SECONDS, NoArguments, hint, master
 from sporefield.games.spore.moves import Choice, Move
 from sporefield.games.spore.phases import Match
 from sporefield.games.spore.queries import Scene, preview, simulate
@@ -18,11 +20,16 @@ game = Game(
     levels={
         "easy": Level(easy, "Keeps to its own corner. For your first game."),
         "classic": Level(classic, "Takes open ground, and sacrifices when it trails."),
+        "master": Level(
+            master, "Plays out thousands of rounds before each move.", THINKING_SECONDS, fallback="classic"
+        ),
     },
     queries={
         "preview": Query(Choice, preview),
         "simulate": Query(Scene, simulate, scope="game"),
+        "hint": Query(NoArguments, hint, scope="solo", seconds=THINKING_SECONDS),
     },
+    coach=SporeCoach(),
     has_clock=lambda settings: settings.turn_seconds > 0,
     forfeit=lambda view: Move(None),
 )

@@ -31,6 +31,7 @@ class Grid:
         self._odd_rows = self.set_of(cell for cell in range(area) if cell // size % 2)
         self._even_rows = self.everything ^ self._odd_rows
         self.neighbours: list[Cells] = [self.around(bit) & self.everything for bit in self.bit]
+        self._discs = [self.bit]
         self.thirds: list[Cells] = [
             self.set_of(cell for cell in range(area) if (cell % size + cell // size % 2 * 2) % 3 == third)
             for third in range(3)
@@ -50,6 +51,12 @@ class Grid:
         for _ in range(rings):
             cells |= self.around(cells) & through
         return cells
+
+    def discs(self, radius: int) -> list[Cells]:
+        """For each cell, the cells within `radius` steps of it."""
+        while len(self._discs) <= radius:
+            self._discs.append([self.flood(disc, self.everything, 1) for disc in self._discs[-1]])
+        return self._discs[radius]
 
     def set_of(self, cells: Iterable[int]) -> Cells:
         """Each cell must be named once."""
