@@ -10,7 +10,8 @@ from sporefield.engine.vocabulary import type_name
 from sporefield.lobby.text import quoted
 
 SeatNumber = Annotated[int, msgspec.Meta(ge=0)]
-Departure = Literal["left", "kicked", "closed"]
+Departure = Literal["left", "kicked", "away"]
+"""`away`: a watcher's last connection has closed."""
 
 
 class Configure(Action, frozen=True):

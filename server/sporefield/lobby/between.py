@@ -62,7 +62,7 @@ class Lobby(Phase["Room", None]):
         while len(seats) > wanted:
             seat = seats.pop(max(range(len(seats)), key=expendability))
             if seat and seat.person and not seat.online and seat.player != state.host:
-                roster.remove(room, seat.player, "left")
+                roster.remove(room, seat.player, "away")
         room.clear_ready()
 
 

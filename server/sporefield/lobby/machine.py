@@ -20,6 +20,8 @@ from sporefield.lobby.room import Room
 from sporefield.lobby.state import Member, Patience, Person, RoomState
 from sporefield.lobby.tape import MatchRecord, Step
 
+NEVER = 1 << 52
+
 _encode = msgspec.msgpack.Encoder().encode
 _ROOM_ACTIONS = frozenset(ROOM_ACTIONS.values())
 
@@ -92,7 +94,7 @@ def new_room(
 class RoomMachine:
     """Callers fire overdue deadlines with `expire` before they pass a later `now` to anything else."""
 
-    __slots__ = ("_root", "_seated", "position", "tree", "views", "waiting")
+    __slots__ = ("_root", "_seated", "due", "has_ai", "position", "tree", "views", "waiting")
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
@@ -100,6 +102,9 @@ class RoomMachine:
         self._root: Fields = {}
         self._seated: list[tuple[int, str]] = []
         self.waiting: list[int] = []
+        self.has_ai = False
+        self.due = NEVER
+        """The earliest deadline, the room's own included."""
         self.views = self._capture(self.room, room_changed=True)
 
     @classmethod
@@ -161,15 +166,16 @@ class RoomMachine:
 
     def expire(self, now: int) -> Change | None:
         """Fire the earliest deadline, if it has come."""
-        due = self.tree.next_deadline()
-        if due is None or due > now or self.state.closed:
+        if self.due > now or self.state.closed:
             return None
-        return self.step(due, self._expire, due)
+        return self.step(self.due, self._expire, self.due)
 
     def allow_for_downtime(self, total: int) -> Change | None:
         """Move the clocks on by the part of the store's `total` downtime that they have not had yet."""
         gap = total - self.state.paused
-        return self.room_step(0, self._pause, gap) if gap > 0 else None
+        if gap < 0:  # The store has lost its count, or the room has moved to another store.
+            return self.room_step(0, lambda room: setattr(room.state, "paused", total))
+        return self.room_step(0, self._pause, gap) if gap else None
 
     # Outputs.
 
@@ -249,6 +255,7 @@ class RoomMachine:
         root = self._root
         if room_changed:
             root = root | encode_fields(room_view(room))
+            self.has_ai = any(seat and seat.ai for seat in room.state.seats)
             self._seated = [
                 (index, seat.player) for index, seat in enumerate(room.state.seats) if seat and not seat.left
             ]
@@ -260,7 +267,11 @@ class RoomMachine:
                 type_name(kind) for phase in below for kind in phase.actions if kind not in _ROOM_ACTIONS
             ]
             root["actions"] = _encode(list(dict.fromkeys(offered)))
-        self.position = Position(path, below[-1].serial, tree.next_deadline(1))
+        deadline = tree.next_deadline(1)
+        self.position = Position(path, below[-1].serial, deadline)
+        self.due = min(
+            NEVER if deadline is None else deadline, NEVER if room.deadline is None else room.deadline
+        )
         self.waiting = sorted(tree.waiting_for().intersection(room.playing()))
         root["waiting"] = _encode(self.waiting)
         self._root = root

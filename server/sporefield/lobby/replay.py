@@ -82,7 +82,7 @@ def _take(machine: RoomMachine, now: int, step: Step) -> Change:
         raise Refused("Its time is before that of the step before it.")
     if step.pause is not None:
         machine.tree.now = now
-        change = machine.allow_for_downtime(room.state.paused + step.pause)
+        change = machine.allow_for_downtime(room.state.paused + max(step.pause, 0))
         if change is None:
             raise Refused("A pause must last at least a millisecond.")
         return change

@@ -76,7 +76,7 @@ def set_presence(room: Room, player: str, node: str, present: bool) -> None:
     index, online = state.seat_of(player), bool(member.nodes)
     if index is None:
         if not online and player != state.host:
-            remove(room, player, "left")
+            remove(room, player, "away")
     elif (seat := room.seat(index)).online != online:
         seat.online, seat.away_since = online, None if online else room.now
         if online and seat.stand_in:
@@ -137,4 +137,4 @@ def settle_host(room: Room) -> None:
         state.host, state.host_away_since = heir, None if online else room.now
         room.emit(HostChanged(heir, state.members[heir].name))
         if host is not None and state.seat_of(former) is None:
-            remove(room, former, "left")
+            remove(room, former, "away")

@@ -1,1 +1,1 @@
-"""Everything that talks to Redis."""
+"""Everything that touches Redis: keys, the commit script, feeds, due work and the private server."""

@@ -1,0 +1,116 @@
+"""`sporefield serve`."""
+
+import logging
+import os
+import socket
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import click
+from prometheus_client import start_http_server
+
+from sporefield.cli.options import CommaSeparated, data_option, redis_option, setting
+from sporefield.service.config import Config
+from sporefield.store.errors import StartupError
+from sporefield.store.private import default_data_folder, private_redis
+from sporefield.web.logs import configure_logs
+from sporefield.web.process import listen, run_node
+
+log = logging.getLogger(__name__)
+
+_PORT = click.IntRange(0, 65535)
+_SECONDS = click.FloatRange(0, 10**8, min_open=True)
+_DAYS = click.FloatRange(0, 36_500, min_open=True)
+
+
+@click.command("serve")
+@setting("--host", "The address to listen on; 0.0.0.0 lets other devices in.")
+@setting("--port", "The port of the page, the socket and the health checks.", type=_PORT)
+@redis_option
+@data_option
+@setting(
+    "--wait-replicas", "Replicas that must have a move before anyone hears of it.", type=click.IntRange(0)
+)
+@setting(
+    "--rate-limits/--no-rate-limits", "Limits on rates and for each address and player; off for load tests."
+)
+@setting(
+    "--trusted-proxy",
+    "A proxy's address or network, whose X-Forwarded-For is believed. Repeatable.",
+    multiple=True,
+    type=CommaSeparated(),
+)
+@setting(
+    "--origin",
+    "Another site whose pages may connect, such as https://example.org. Repeatable.",
+    multiple=True,
+    type=CommaSeparated(),
+)
+@setting("--chat/--no-chat", "Chat in rooms.")
+@setting(
+    "--page",
+    "A built page to serve in place of the packaged one.",
+    type=click.Path(exists=True, file_okay=False),
+)
+@setting("--metrics-port", "Serve Prometheus metrics on this port; off by default.", type=_PORT)
+@setting("--metrics-host", "The address of the metrics.")
+@setting("--log-format", "The form of log lines.", type=click.Choice(["text", "json"], case_sensitive=False))
+@setting(
+    "--log-level",
+    "The least important lines to log.",
+    type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
+)
+@setting(
+    "--drain-seconds",
+    "After SIGTERM, how long /readyz fails before clients are moved.",
+    type=click.FloatRange(0),
+)
+@setting(
+    "--ai-workers",
+    "Processes for searching AIs and hints; by default one fewer than the cores, from 1 to 4.",
+    type=click.IntRange(1, 256),
+    default=lambda: min(4, max(1, (os.cpu_count() or 1) - 1)),
+)
+@setting("--idle-room-seconds", "A room in which nobody does anything closes after this.", type=_SECONDS)
+@setting(
+    "--claim-seconds", "Without a clock, an absent player's seat can be claimed after this.", type=_SECONDS
+)
+@setting("--host-away-seconds", "An absent host's room passes to someone else after this.", type=_SECONDS)
+@setting("--keep-players-days", "A player is forgotten this long after their last visit.", type=_DAYS)
+@setting("--keep-replays-days", "A finished match is kept for this long.", type=_DAYS)
+@setting("--keep-ratings-days", "A rating is kept for this long after its last match.", type=_DAYS)
+def command(redis: str | None, data: Path | None, **settings: Any) -> None:
+    """Serve the page and the rooms."""
+    configure_logs(settings["log_format"], settings["log_level"])
+    try:
+        with ExitStack() as stack:
+            listener = stack.enter_context(listen(settings["host"], settings["port"]))
+            url = redis or stack.enter_context(private_redis(data or default_data_folder()))
+            config = Config(redis=url, **settings)
+            _serve_metrics(config)
+            run_node(config, listener, lambda: _announce(config, listener))
+    except StartupError as error:
+        raise click.ClickException(str(error)) from None
+
+
+def _serve_metrics(config: Config) -> None:
+    if config.metrics_port is None:
+        return
+    try:
+        start_http_server(config.metrics_port, config.metrics_host)
+    except OSError as error:
+        place = f"{config.metrics_host}, port {config.metrics_port}"
+        raise StartupError(
+            f"Cannot serve metrics on {place}: {(error.strerror or str(error)).lower()}."
+        ) from None
+
+
+def _announce(config: Config, listener: socket.socket) -> None:
+    host, port = listener.getsockname()[:2]
+    host = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    address = f"http://{host}:{port}"
+    if config.log_format == "json":
+        log.info("listening", extra={"address": address})
+    else:
+        click.echo(f"Play at {address}")

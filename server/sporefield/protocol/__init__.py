@@ -1,0 +1,1 @@
+"""Typed requests and messages, the codec and its limits. Pure."""

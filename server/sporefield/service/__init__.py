@@ -1,0 +1,1 @@
+"""The write path, fan-out, the scheduler, the AI pool, and the answer to every request."""

@@ -1,0 +1,112 @@
+"""One room's commits of one round trip: applied to the cached tree, and not yet told to anyone."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import TYPE_CHECKING
+
+from msgspec import Raw
+
+from sporefield.engine import Refused
+from sporefield.lobby.actions import Left, Said
+from sporefield.lobby.machine import Change, RoomMachine
+from sporefield.protocol.messages import encode
+from sporefield.store.line import Command
+from sporefield.store.records import ENTRY_VERSION, Entry
+from sporefield.store.writes import RoomWrites
+
+if TYPE_CHECKING:
+    from sporefield.service.jobs import Job
+
+_commit_id = Random().getrandbits
+
+
+def no_such_room() -> Refused:
+    return Refused("There is no such room. Check the code; the room may also have closed.", "not_found")
+
+
+class Batch:
+    __slots__ = (
+        "_layout",
+        "_tapes",
+        "commit",
+        "encoded",
+        "finished",
+        "keyed",
+        "machine",
+        "now",
+        "outcomes",
+        "room_changed",
+        "seq",
+        "tail",
+        "writes",
+    )
+
+    def __init__(
+        self, layout: RoomWrites, machine: RoomMachine | None, seq: int, commit: int, now: int
+    ) -> None:
+        self._layout, self.machine, self.seq, self.commit, self.now = layout, machine, seq, commit, now
+        self.outcomes: list[tuple[Job | None, Entry | None, Refused | None]] = []
+        """In the order in which they will be told."""
+        self.encoded: list[bytes] = []
+        self.writes: list[Command] = []
+        self.keyed: dict[str, Job] = {}
+        """By receipt."""
+        self.tail = 0
+        """How many stored log entries its jobs need to see."""
+        self.room_changed = False
+        self.finished = 0
+        self._tapes: dict[str, bytes] = {}
+
+    def room(self) -> RoomMachine:
+        if self.machine is None or self.machine.state.closed:
+            raise no_such_room()
+        return self.machine
+
+    def add(self, change: Change, player: str | None = None, key: str | None = None) -> Entry:
+        parent, at = self.commit, change.position
+        self.seq += 1
+        self.commit = _commit_id(48)
+        if change.taped is not None:
+            replay, step = change.taped
+            self._tapes[replay] = self._tapes.get(replay, b"") + encode(step)
+        dropped = self._note_room_change(change) if change.room_changed else None
+        entry = Entry(
+            ENTRY_VERSION,
+            self.seq,
+            self.commit,
+            parent,
+            at.phase,
+            at.phase_id,
+            at.deadline,
+            Raw(encode(change.events)),
+            change.patch,
+            change.private,
+            dropped,
+            player,
+            key,
+        )
+        self.encoded.append(encode(entry))
+        return entry
+
+    def add_unasked(self, change: Change | None) -> None:
+        """A change that no request waits for, such as a deadline's."""
+        if change is not None:
+            self.outcomes.append((None, self.add(change), None))
+
+    def tape_writes(self) -> list[Command]:
+        """They go before `writes`, which may set how long a tape is kept."""
+        return [self._layout.tape(replay, steps) for replay, steps in self._tapes.items()]
+
+    def _note_room_change(self, change: Change) -> dict[str, str]:
+        self.room_changed = True
+        dropped: dict[str, str] = {}
+        for event in change.events:
+            if isinstance(event, Left) and event.reason != "away":
+                dropped[event.player] = event.reason
+            elif isinstance(event, Said):
+                self.writes += self._layout.chat(event)
+        if change.record is not None:
+            self.finished += 1
+            self.writes += self._layout.finish(change.record)
+        return dropped

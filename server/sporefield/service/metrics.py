@@ -1,0 +1,28 @@
+"""Prometheus metrics. Labels never hold a user's text."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+_FAST = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
+
+connections = Gauge("sporefield_connections", "Open websockets.")
+rooms = Gauge("sporefield_rooms", "Rooms that this node has in its cache.")
+ready = Gauge("sporefield_ready", "1 while /readyz answers 200.")
+store_full = Gauge("sporefield_store_full", "1 while new rooms are refused because Redis is nearly full.")
+commits = Counter("sporefield_commits", "Commits that this node made.")
+commit_seconds = Histogram("sporefield_commit_seconds", "Round trips of the commit script.", buckets=_FAST)
+commit_conflicts = Counter("sporefield_commit_conflicts", "Proposals that another node's commit overtook.")
+store_errors = Counter("sporefield_store_errors", "Commits and heartbeats that Redis failed.")
+resyncs = Counter("sporefield_resyncs", "Times that a room's viewers got a whole state in place of updates.")
+game_errors = Counter("sporefield_game_errors", "Exceptions in a game's or a room's code.")
+matches = Counter("sporefield_matches", "Matches that ended on this node.", ["game"])
+loop_lag_seconds = Histogram("sporefield_loop_lag_seconds", "How late the event loop wakes.", buckets=_FAST)
+ai_seconds = Histogram("sporefield_ai_seconds", "Time that an AI took to move.", ["level"], buckets=_FAST)
+ai_fallbacks = Counter("sporefield_ai_fallbacks", "Moves that a fallback level made.", ["reason"])
+refusals = Counter("sporefield_refusals", "Requests that got an error.", ["code"])
+dropped = Counter("sporefield_dropped_connections", "Connections ended for breaking a limit.", ["reason"])
+
+# A series that appears only with its first increment hides that increment from `increase()`.
+for _reason in ("died", "hung", "overloaded", "error", "illegal"):
+    ai_fallbacks.labels(_reason)
+for _code in ("unavailable", "rate_limited"):
+    refusals.labels(_code)

@@ -1,0 +1,155 @@
+"""Listing, opening, entering, reading and leaving rooms. `act` has a shorter way, in the session."""
+
+import secrets
+from contextlib import suppress
+from functools import partial
+from random import SystemRandom
+
+import msgspec
+
+from sporefield.engine import Refused
+from sporefield.lobby.catalog import complete_settings, find_game
+from sporefield.lobby.display import Listing
+from sporefield.lobby.ids import PRIVATE_CODE, PUBLIC_CODE, SHARDS, derive, new_id, read_id
+from sporefield.lobby.machine import RoomMachine, new_room
+from sporefield.lobby.roster import check_welcome
+from sporefield.protocol import requests
+from sporefield.protocol.messages import State
+from sporefield.service import holdings, limits
+from sporefield.service.batch import Batch
+from sporefield.service.clock import now_ms
+from sporefield.service.jobs import ChangeJob, CreateJob, JoinJob, LogJob, ReadJob
+from sporefield.service.session import Fields, Session, handles, server_full
+from sporefield.service.viewers import state_of, update_for
+from sporefield.store import keys, reading
+from sporefield.store.errors import StoreError
+
+PAGE = 50
+CODE_TRIES = 8
+
+_random = SystemRandom()
+_decode_listing = msgspec.msgpack.Decoder(Listing).decode
+
+
+@handles(requests.Rooms)
+async def rooms(session: Session, request: requests.Rooms) -> Fields:
+    session.node.limits.spend(limits.LOOKUPS, session.player)
+    game = None if request.game is None else find_game(request.game).id
+    listed, after = await reading.listed_rooms(session.node.store, request.after, PAGE)
+    wanted = [msgspec.Raw(line) for line in listed if game is None or _decode_listing(line).game == game]
+    return {"rooms": wanted, "next": after}
+
+
+@handles(requests.Create)
+async def create(session: Session, request: requests.Create) -> None:
+    node, player, code = session.node, session.player, None
+    if request.key is None:
+        shard = _random.randrange(SHARDS)
+        receipt = keys.create_receipt(shard, node.id, node.mint_key())
+    else:
+        # The receipt has to be in the room's shard, and a retry has to find it before there is a room.
+        shard = derive(player, request.key) % SHARDS
+        receipt = keys.create_receipt(shard, player, request.key)
+        code = await reading.receipt(node.store, shard, receipt)
+    code = code or await _open(session, request, shard, receipt)
+    await node.rooms.run(
+        code, JoinJob(session, requests.Join(request.id, code, watch=True), members_only=True)
+    )
+
+
+async def _open(session: Session, request: requests.Create, shard: int, receipt: str) -> str:
+    node, game, private = session.node, find_game(request.game), bool(request.private)
+    settings = complete_settings(game, request.settings or {})
+    if node.scheduler.store_full:
+        raise server_full()
+    node.limits.spend(limits.PLAYER_CREATES, session.player)
+    node.limits.spend(limits.ADDRESS_CREATES, session.address)
+
+    def open_room(code: str, now: int) -> RoomMachine:
+        state = new_room(
+            code,
+            game,
+            settings,
+            [session.person],
+            now=now,
+            secret=secrets.randbits(63),
+            private=private,
+            patience=node.config.patience,
+            paused=node.rooms.lane(code).paused,
+        )
+        return RoomMachine.open(state)
+
+    for attempt in range(CODE_TRIES):
+        # Codes grow only if the short ones are so crowded that several in a row are taken.
+        code = new_id(_random, (PRIVATE_CODE if private else PUBLIC_CODE) + attempt // 3, shard)
+        await holdings.note_entry(node, session.player, code)
+        await holdings.note_opening(node, session.address, code)
+        job = CreateJob(receipt, request.key, partial(open_room, code))
+        if opened := await node.rooms.run(code, job, fresh=True):
+            return opened
+    raise server_full()
+
+
+@handles(requests.Join)
+async def join(session: Session, request: requests.Join) -> None:
+    node, code = session.node, session.room_code(request.room)
+    await holdings.note_entry(node, session.player, code)
+    noted_by = now_ms()
+    try:
+        await node.rooms.run(code, JoinJob(session, msgspec.structs.replace(request, room=code)))
+    except Refused as refusal:
+        if refusal.code in ("not_found", "forbidden"):
+            await holdings.forget_entry(node, session.player, code, noted_by)
+        raise
+
+
+@handles(requests.Look)
+async def look(session: Session, request: requests.Look) -> None:
+    def read(batch: Batch) -> State:
+        check_welcome(batch.room().state, session.player)
+        return state_of(batch.room(), batch.seq, batch.commit, session.player)
+
+    def reply(state: State) -> None:
+        session.reply(request.id, msgspec.structs.asdict(state))
+
+    await session.node.rooms.run(session.room_code(request.room), ReadJob(read, reply))
+
+
+@handles(requests.Leave)
+async def leave(session: Session, request: requests.Leave) -> Fields | None:
+    node, player, code, asked_at = session.node, session.player, read_id(request.room), now_ms()
+    if code is None:
+        return {}
+    job = ChangeJob(lambda machine, now: machine.leave(now, player), lambda: session.reply(request.id))
+    answer: Fields | None = None
+    try:
+        await node.rooms.run(code, job)
+    except Refused as refusal:
+        if refusal.code != "not_found":
+            raise
+        answer = {}
+    with suppress(StoreError):  # Only a note, which its next reader would prune anyway.
+        await holdings.forget_entry(node, player, code, asked_at)
+    return answer
+
+
+@handles(requests.Detach)
+async def detach(session: Session, request: requests.Detach) -> Fields:
+    session.detach(read_id(request.room) or "")
+    return {}
+
+
+@handles(requests.Log, aside=True)
+async def log(session: Session, request: requests.Log) -> Fields:
+    node, code = session.node, session.room_code(request.room)
+    node.limits.spend(limits.LOOKUPS, session.player)
+    entries = await node.rooms.run(code, LogJob(session.player, request.count or requests.MAX_LOG_COUNT))
+    return {"updates": [msgspec.Raw(update_for(code, entry, session.player)) for entry in entries]}
+
+
+@handles(requests.ChatLog, aside=True)
+async def chat_log(session: Session, request: requests.ChatLog) -> Fields:
+    node, code = session.node, session.room_code(request.room)
+    node.limits.spend(limits.LOOKUPS, session.player)
+    await node.rooms.run(code, ReadJob(lambda batch: check_welcome(batch.room().state, session.player)))
+    return {"chat": await reading.chat_log(node.store, code) if node.config.chat else []}

@@ -1,0 +1,85 @@
+"""Fan-out: the connections that follow a room on this node, and what each is sent."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Protocol
+
+from sporefield.lobby.machine import RoomMachine
+from sporefield.lobby.state import Person
+from sporefield.protocol.messages import Left, State, Update, encode
+from sporefield.store.records import Entry
+
+
+class Viewer(Protocol):
+    person: Person
+    player: str
+    following: set[str]
+    closed: bool
+    send: Callable[[bytes], None]
+
+
+def state_of(machine: RoomMachine, seq: int, commit: int, player: str | None) -> State:
+    at = machine.position
+    return State(
+        machine.state.code, seq, commit, at.phase, at.phase_id, at.deadline, machine.views.of(player)
+    )
+
+
+def update_for(code: str, entry: Entry, player: str | None) -> bytes:
+    private = entry.private.get(player) if player else None
+    patch = entry.patch + private if private else entry.patch
+    return encode(
+        Update(
+            code, entry.seq, entry.commit, entry.phase, entry.phase_id, entry.deadline, entry.events, patch
+        )
+    )
+
+
+class Audience:
+    __slots__ = ("_code", "viewers")
+
+    def __init__(self, code: str) -> None:
+        self._code = code
+        self.viewers: dict[Viewer, None] = {}
+
+    def add(self, viewer: Viewer) -> None:
+        self.viewers[viewer] = None
+        viewer.following.add(self._code)
+
+    def remove(self, viewer: Viewer) -> None:
+        self.viewers.pop(viewer, None)
+        viewer.following.discard(self._code)
+
+    def people(self) -> dict[str, Person]:
+        return {viewer.player: viewer.person for viewer in self.viewers}
+
+    def broadcast(self, entry: Entry) -> None:
+        """The public update is encoded once, however many get it."""
+        public, private = None, entry.private
+        for viewer in self.viewers:
+            if viewer.player in private:
+                viewer.send(update_for(self._code, entry, viewer.player))
+            else:
+                if public is None:
+                    public = update_for(self._code, entry, None)
+                viewer.send(public)
+        if entry.dropped:
+            for player, reason in entry.dropped.items():
+                self.dismiss(reason, player)
+
+    def resync(self, machine: RoomMachine, seq: int, commit: int) -> None:
+        for player in machine.state.kicked:
+            self.dismiss("kicked", player)
+        encoded: dict[str | None, bytes] = {}
+        for viewer in self.viewers:
+            audience = viewer.player if viewer.player in machine.views.private else None
+            if audience not in encoded:
+                encoded[audience] = encode(state_of(machine, seq, commit, audience))
+            viewer.send(encoded[audience])
+
+    def dismiss(self, reason: str, player: str | None = None) -> None:
+        """One player's connections, or with None everyone's."""
+        for viewer in [viewer for viewer in self.viewers if player in (None, viewer.player)]:
+            viewer.send(encode(Left(self._code, reason)))
+            self.remove(viewer)

@@ -1,0 +1,95 @@
+"""The one script through which every room changes."""
+
+from collections.abc import Sequence
+
+import msgpack
+import msgspec
+
+from sporefield.store.line import Command
+from sporefield.store.store import Group, Script, Store
+
+LOG_LENGTH = 512
+"""Entries kept, at least, for replaying gaps."""
+LONGEST_GAP_MS = 5000
+
+NO_ROOM = b""
+UNKNOWN = b"?"
+"""A head that never matches, so that the answer is the room as it stands."""
+
+Proposal = tuple[str, str, bytes, int, list[str], int, list[Command]]
+"""Room key, log key, the head expected, the last `seq` known, receipts that must not exist, how many
+log entries to read first, and the writes."""
+
+# A tuple and a general list of writes, because this runs for every move: see docs/architecture.md.
+_COMMIT = Script(f"""
+local call = redis.call
+local clock, time = call('HMGET', KEYS[1] .. 'clock', 'beat', 'paused'), call('TIME')
+local silence = time[1] * 1000 + time[2] / 1000 - (clock[1] or 0)
+if silence > {LONGEST_GAP_MS} or (clock[2] or '0') ~= ARGV[2] then return false end
+
+local answers = {{}}
+for index, proposal in ipairs(cmsgpack.unpack(ARGV[1])) do
+  local room, log, expected, since, receipts, tail, writes = unpack(proposal)
+  local head = call('HGET', room, 'head') or ''
+  local accepted, known = head == expected, receipts
+  if receipts[1] then
+    known = call('MGET', unpack(receipts))
+    for i = 1, #known do accepted = accepted and not known[i] end
+  end
+  if accepted then
+    answers[index] = tail > 0 and {{call('LRANGE', log, -tail, -1)}} or 1
+    for i = 1, #writes do call(unpack(writes[i])) end
+  else
+    local missed = (tonumber(string.match(head, '^%d+')) or 0) - since
+    local replayable = since > 0 and missed > 0 and missed <= {LOG_LENGTH}
+    local entries = replayable and call('LRANGE', log, -missed, -1) or {{}}
+    answers[index] = {{entries, head, call('HGET', room, 'snapshot') or '', known}}
+  end
+end
+return answers
+""")
+
+# Redis's own MessagePack reader has no binary type, so bytes travel as strings.
+_pack = msgpack.Packer(use_bin_type=False).pack
+
+
+class Accepted(msgspec.Struct, frozen=True):
+    tail: Sequence[bytes] = ()
+
+
+class Overtaken(msgspec.Struct, frozen=True):
+    """Nothing was written: the room had moved on, or a receipt existed."""
+
+    missed: list[bytes]
+    head: bytes
+    snapshot: bytes
+    receipts: list[bytes | None]
+
+
+class ClockMoved(Exception):
+    """Nothing was written: there has been downtime that the proposals do not allow for."""
+
+
+_ACCEPTED = Accepted()
+
+
+async def commit(
+    store: Store, group: Group, paused: int, proposals: list[Proposal]
+) -> list[Accepted | Overtaken]:
+    """Each proposal is all or nothing. Sending one twice is safe: the second no longer fits the head."""
+    answers = await store.run(group[0], _COMMIT, _pack(proposals), paused, durable=True)
+    if answers is None:
+        raise ClockMoved
+    return [
+        _ACCEPTED if answer == 1 else Accepted(*answer) if len(answer) == 1 else Overtaken(*answer)
+        for answer in answers
+    ]
+
+
+def head_of(seq: int, commit_id: int) -> bytes:
+    return b"%d:%d" % (seq, commit_id) if seq else NO_ROOM
+
+
+def read_head(head: bytes) -> tuple[int, int]:
+    seq, _, commit_id = head.partition(b":")
+    return int(seq or 0), int(commit_id or 0)

@@ -1,0 +1,113 @@
+"""Hears other nodes' commits. Pub/sub loses whatever is sent during a break, so every break is reported."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+from redis.asyncio.connection import AbstractConnection
+
+from sporefield.store import keys
+from sporefield.store.errors import StoreError
+from sporefield.store.line import TIMEOUT, as_store_error
+from sporefield.store.store import Store
+from sporefield.store.topology import Address
+
+PING_SECONDS = 1.0
+RETRY_SECONDS = 0.2
+
+_NOTICES = keys.NOTICE_CHANNEL.encode()
+
+
+class Feed:
+    """`on_news` gets what was sent to this node, and `on_notice` what was sent to all.
+
+    `on_listening` gets the shards that are heard anew: some of their news may have been missed.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        node: str,
+        on_news: Callable[[bytes], None],
+        on_notice: Callable[[bytes], None],
+        on_listening: Callable[[list[int]], None],
+    ) -> None:
+        self._store, self._node = store, node
+        self._on_news, self._on_notice, self._on_listening = on_news, on_notice, on_listening
+        self._listeners: dict[tuple[Address, tuple[int, ...]], asyncio.Task[None]] = {}
+        self._heard: set[tuple[Address, tuple[int, ...]]] = set()
+
+    @property
+    def listening(self) -> bool:
+        return bool(self._listeners) and self._heard >= self._listeners.keys()
+
+    def follow(self) -> None:
+        """Listen to the store's primaries as they are now."""
+        addresses = self._store.addresses
+        wanted = {
+            (address, tuple(shard for shard, holder in enumerate(addresses) if holder == address))
+            for address in addresses
+        }
+        for source in self._listeners.keys() - wanted:
+            self._listeners.pop(source).cancel()
+        for source in wanted - self._listeners.keys():
+            self._listeners[source] = asyncio.create_task(self._keep_listening(*source))
+
+    async def close(self) -> None:
+        listeners, self._listeners = list(self._listeners.values()), {}
+        for listener in listeners:
+            listener.cancel()
+        await asyncio.gather(*listeners, return_exceptions=True)
+
+    async def _keep_listening(self, address: Address, shards: tuple[int, ...]) -> None:
+        while True:
+            connection = self._store.url.connection(address)
+            try:
+                with suppress(StoreError), as_store_error():
+                    await self._listen(connection, address, shards)
+            finally:
+                self._heard.discard((address, shards))
+                await connection.disconnect(nowait=True)
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _listen(
+        self, connection: AbstractConnection, address: Address, shards: tuple[int, ...]
+    ) -> None:
+        channels = [keys.node_channel(shard, self._node) for shard in shards]
+        if 0 in shards:
+            channels.append(keys.NOTICE_CHANNEL)
+        loop, unconfirmed = asyncio.get_running_loop(), len(channels)
+        async with asyncio.timeout(TIMEOUT) as silence:
+            await connection.send_packed_command(
+                connection.pack_commands([("SSUBSCRIBE", c) for c in channels])
+            )
+            pinger = asyncio.create_task(_ping(connection))
+            try:
+                while True:
+                    match await connection.read_response():
+                        case [b"smessage", bytes(channel), bytes(payload)]:
+                            loop.call_soon(self._on_notice if channel == _NOTICES else self._on_news, payload)
+                        case [b"pong", _]:
+                            silence.reschedule(loop.time() + PING_SECONDS + TIMEOUT)
+                        case [b"ssubscribe", *_]:
+                            unconfirmed -= 1
+                            if not unconfirmed:
+                                self._heard.add((address, shards))
+                                loop.call_soon(self._on_listening, list(shards))
+                        case _:  # The slot has moved, or the connection is no longer subscribed.
+                            return
+            finally:
+                pinger.cancel()
+
+
+async def _ping(connection: AbstractConnection) -> None:
+    with suppress(StoreError), as_store_error():
+        while True:
+            await asyncio.sleep(PING_SECONDS)
+            if not connection.is_connected:
+                return
+            await connection.send_command("PING")
+
+
+async def send_notice(store: Store, payload: bytes) -> None:
+    await store.call(0, "SPUBLISH", keys.NOTICE_CHANNEL, payload)

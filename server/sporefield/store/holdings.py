@@ -1,0 +1,57 @@
+"""The rooms that a player has entered, or that an address has opened.
+
+A room is noted before it is entered, and lives in another shard, so these sets may name too many rooms
+but never too few. Readers check with the rooms themselves, and prune.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sporefield.lobby.ids import shard_of
+from sporefield.store import keys
+from sporefield.store.store import Script, Store
+
+_NOTE = Script("""
+local key, limit = ARGV[1], tonumber(ARGV[4])
+local new = not redis.call('ZSCORE', key, ARGV[2])
+if new and limit > 0 and redis.call('ZCARD', key) >= limit then return 0 end
+redis.call('ZADD', key, ARGV[3], ARGV[2])
+redis.call('EXPIRE', key, ARGV[5])
+return 1
+""")
+
+_PRUNE = Script("""
+for i = 3, #ARGV do
+  if tonumber(redis.call('ZSCORE', ARGV[1], ARGV[i]) or 0) <= tonumber(ARGV[2]) then
+    redis.call('ZREM', ARGV[1], ARGV[i])
+  end
+end
+""")
+
+
+@dataclass(frozen=True)
+class Holdings:
+    store: Store
+    shard: int
+    key: str
+
+    @classmethod
+    def of_player(cls, store: Store, player: str) -> "Holdings":
+        return cls(store, shard_of(player), keys.rooms_of(player))
+
+    @classmethod
+    def of_address(cls, store: Store, address_id: str) -> "Holdings":
+        return cls(store, shard_of(address_id), keys.rooms_from(address_id))
+
+    async def note(self, code: str, now: int, lifetime: int, limit: int = 0) -> bool:
+        """False, with nothing noted, if `limit` other rooms already are."""
+        return bool(await self.store.run(self.shard, _NOTE, self.key, code, now, limit, lifetime))
+
+    async def codes(self) -> list[str]:
+        """The latest first."""
+        return [code.decode() for code in await self.store.call(self.shard, "ZREVRANGE", self.key, 0, -1)]
+
+    async def prune(self, codes: Sequence[str], noted_by: int) -> None:
+        """Those noted after `noted_by` stay: their join may still be on its way."""
+        if codes:
+            await self.store.run(self.shard, _PRUNE, self.key, noted_by, *codes)

@@ -1,0 +1,110 @@
+"""One connection to Redis, on which the commands of a loop tick share a round trip."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import redis.exceptions
+from redis.asyncio.connection import AbstractConnection
+
+from sporefield.store.errors import ErrorReply, StoreError, StoreFull
+
+TIMEOUT = 3.0
+
+Argument = str | bytes | int | float
+Command = Sequence[Argument]
+
+
+class MissingScript(ErrorReply):
+    pass
+
+
+@contextmanager
+def as_store_error() -> Iterator[None]:
+    try:
+        yield
+    except TimeoutError:
+        raise StoreError(f"no answer in {TIMEOUT:g} s") from None
+    except (redis.exceptions.RedisError, OSError) as error:
+        raise StoreError(str(error).rstrip(".") or type(error).__name__) from None
+
+
+class Line:
+    """It never sends a command twice: whether that is safe is for its caller to know."""
+
+    def __init__(self, connect: Callable[[], AbstractConnection]) -> None:
+        self._connection = connect()
+        self._waiting: list[tuple[Sequence[Command], asyncio.Future[list[Any]]]] = []
+        self._pump: asyncio.Task[None] | None = None
+        self._closed = False
+
+    async def call(self, *command: Argument) -> Any:
+        return (await self.send([command]))[0]
+
+    def send(self, commands: Sequence[Command]) -> asyncio.Future[list[Any]]:
+        """The replies, in order. The commands stay together, but are not a transaction."""
+        replies: asyncio.Future[list[Any]] = asyncio.get_running_loop().create_future()
+        if self._closed:
+            replies.set_exception(StoreError("the connection was closed"))
+            return replies
+        self._waiting.append((commands, replies))
+        if self._pump is None:
+            self._pump = asyncio.create_task(self._run())
+        return replies
+
+    async def close(self) -> None:
+        self._closed = True
+        if self._pump is not None:
+            self._pump.cancel()
+            await asyncio.wait([self._pump])
+        self._fail(self._waiting, StoreError("the connection was closed"))
+        await self._connection.disconnect(nowait=True)
+
+    async def _run(self) -> None:
+        batch = self._waiting
+        try:
+            while self._waiting:
+                batch, self._waiting = self._waiting, []
+                try:
+                    with as_store_error():
+                        async with asyncio.timeout(TIMEOUT):
+                            await self._exchange(batch)
+                except StoreError as error:
+                    await self._connection.disconnect(nowait=True)
+                    self._fail(batch, error)
+        finally:
+            self._pump = None
+            self._fail(batch, StoreError("the connection was closed"))
+
+    async def _exchange(self, batch: list[tuple[Sequence[Command], asyncio.Future[list[Any]]]]) -> None:
+        connection = self._connection
+        packed = connection.pack_commands([command for commands, _ in batch for command in commands])
+        await connection.send_packed_command(packed, check_health=False)
+        for commands, future in batch:
+            replies, failure = [], None
+            for _ in commands:
+                try:
+                    replies.append(await connection.read_response())
+                except redis.exceptions.ResponseError as error:
+                    failure = failure or _translate(error)
+            if future.done():
+                continue
+            if failure is None:
+                future.set_result(replies)
+            else:
+                future.set_exception(failure)
+
+    @staticmethod
+    def _fail(batch: list[tuple[Sequence[Command], asyncio.Future[list[Any]]]], error: StoreError) -> None:
+        for _, future in batch:
+            if not future.done():
+                future.set_exception(StoreError(str(error)))
+
+
+def _translate(error: redis.exceptions.ResponseError) -> StoreError:
+    if isinstance(error, redis.exceptions.NoScriptError):
+        return MissingScript(str(error))
+    if isinstance(error, redis.exceptions.OutOfMemoryError):
+        return StoreFull(str(error))
+    return ErrorReply(str(error))

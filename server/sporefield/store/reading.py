@@ -1,0 +1,59 @@
+"""Reads of rooms that need no order with their commits: the room list, chat, and snapshots in bulk."""
+
+import asyncio
+from collections.abc import Sequence
+
+import msgspec
+
+from sporefield.lobby.ids import shard_of
+from sporefield.store import keys
+from sporefield.store.store import Store
+
+_decode_chat = msgspec.msgpack.Decoder(tuple[int, msgspec.Raw]).decode
+
+
+async def listed_rooms(store: Store, after: str | None, count: int) -> tuple[list[bytes], str | None]:
+    """A page of listings, newest first, and the cursor of the next page."""
+    start = "+" if after is None else f"({after}"
+    found = await asyncio.gather(
+        *(
+            store.send(
+                group[0],
+                [
+                    ("ZREVRANGEBYLEX", keys.directory(shard), start, "-", "LIMIT", 0, count + 1)
+                    for shard in group
+                ],
+            )
+            for group in store.groups
+        )
+    )
+    places = sorted(
+        (place.decode() for replies in found for reply in replies for place in reply), reverse=True
+    )
+    codes = [place.partition(":")[2] for place in places[:count]]
+    listings = await asyncio.gather(
+        *(store.call(shard_of(code), "HGET", keys.listings(shard_of(code)), code) for code in codes)
+    )
+    return [listing for listing in listings if listing], places[count - 1] if len(places) > count else None
+
+
+async def chat_log(store: Store, code: str) -> list[msgspec.Raw]:
+    return [
+        _decode_chat(line)[1] for line in await store.call(shard_of(code), "LRANGE", keys.chat(code), 0, -1)
+    ]
+
+
+async def snapshots(store: Store, codes: Sequence[str]) -> list[bytes | None]:
+    return list(
+        await asyncio.gather(*(store.call(shard_of(c), "HGET", keys.room(c), "snapshot") for c in codes))
+    )
+
+
+async def rooms_exist(store: Store, codes: Sequence[str]) -> list[bool]:
+    found = await asyncio.gather(*(store.call(shard_of(code), "EXISTS", keys.room(code)) for code in codes))
+    return [bool(count) for count in found]
+
+
+async def receipt(store: Store, shard: int, key: str) -> str | None:
+    answer = await store.call(shard, "GET", key)
+    return None if answer is None else str(answer.decode())

@@ -1,0 +1,1 @@
+"""One port: the sockets, the page and the health checks."""

@@ -1,0 +1,79 @@
+"""Plain HTTP answers: the page, health checks and refusals."""
+
+from http import HTTPStatus
+
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
+
+from sporefield.service.node import Node
+from sporefield.web.page import Asset, Page, is_screen
+
+_POLICY = "; ".join(
+    [
+        "default-src 'none'",
+        *(f"{kind}-src 'self'" for kind in ("script", "style", "font", "manifest", "connect")),
+        "img-src 'self' data: blob:",
+        "base-uri 'none'",
+        "form-action 'self'",
+        "frame-ancestors 'none'",
+    ]
+)
+_ALWAYS = {
+    "Connection": "close",
+    "Content-Security-Policy": _POLICY,
+    "X-Content-Type-Options": "nosniff",
+    # A private room's code is in the address.
+    "Referrer-Policy": "same-origin",
+}
+
+
+def answer(request: Request, path: str, node: Node, page: Page) -> Response:
+    response = _route(request, path, node, page)
+    if request.method == "HEAD":
+        response.body = b""
+    return response
+
+
+def text(status: HTTPStatus, message: str) -> Response:
+    headers = {"Content-Type": "text/plain; charset=utf-8", "Cache-Control": "no-store"}
+    return _response(status, headers, f"{message}\n".encode())
+
+
+def _route(request: Request, path: str, node: Node, page: Page) -> Response:
+    if request.method not in ("GET", "HEAD"):
+        response = text(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
+        response.headers["Allow"] = "GET, HEAD"
+        return response
+    if path == "/healthz":
+        return text(HTTPStatus.OK, "ok")
+    if path == "/readyz":
+        trouble = node.trouble
+        return text(HTTPStatus.SERVICE_UNAVAILABLE, trouble) if trouble else text(HTTPStatus.OK, "ready")
+    if asset := page.find(path):
+        return _serve(request, asset)
+    if is_screen(path):
+        return text(
+            HTTPStatus.SERVICE_UNAVAILABLE, "The page has not been built. In a checkout, use `make run`."
+        )
+    return text(HTTPStatus.NOT_FOUND, "There is no such page.")
+
+
+def _serve(request: Request, asset: Asset) -> Response:
+    headers = {"Cache-Control": asset.cache_control, "ETag": asset.etag, "Vary": "Accept-Encoding"}
+    if any(asset.etag in value for value in request.headers.get_all("If-None-Match")):
+        return Response(304, "Not Modified", Headers(_ALWAYS | headers))
+    headers["Content-Type"] = asset.content_type
+    if len(asset.gzipped) < len(asset.body) and _accepts_gzip(request):
+        return _response(HTTPStatus.OK, headers | {"Content-Encoding": "gzip"}, asset.gzipped)
+    return _response(HTTPStatus.OK, headers, asset.body)
+
+
+def _accepts_gzip(request: Request) -> bool:
+    offers = ",".join(request.headers.get_all("Accept-Encoding")).lower().replace(" ", "").split(",")
+    return any(offer.partition(";")[0] == "gzip" and offer.rstrip("0.") != "gzip;q=" for offer in offers)
+
+
+def _response(status: HTTPStatus, headers: dict[str, str], body: bytes) -> Response:
+    return Response(
+        status, status.phrase, Headers(_ALWAYS | headers | {"Content-Length": str(len(body))}), body
+    )

@@ -1,0 +1,92 @@
+"""A node as a process: its port, its event loop and its signals."""
+
+import asyncio
+import gc
+import logging
+import os
+import resource
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+from sporefield.lobby.catalog import find_game, game_ids
+from sporefield.service.config import Config
+from sporefield.store.errors import StartupError
+from sporefield.web.logs import configure_logs
+from sporefield.web.server import BACKLOG, Server
+
+log = logging.getLogger(__name__)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        both = family == socket.AF_INET6 and host == "::"
+        return socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=both)
+    except socket.gaierror:
+        raise StartupError(f"Cannot listen on “{host}”: it is not an address or a known name.") from None
+    except OSError as error:
+        cause = os.strerror(error.errno).lower() if error.errno else str(error)
+        raise StartupError(f"Cannot listen on {host}, port {port}: {cause}. Try another --port.") from None
+
+
+def run_node(config: Config, listener: socket.socket, on_ready: Callable[[], None] = lambda: None) -> None:
+    """Serve until SIGTERM, which drains first, or SIGINT. Raises `StartupError`."""
+    configure_logs(config.log_format, config.log_level)
+    _allow_many_files()
+    for game in game_ids():
+        try:
+            find_game(game)
+        except Exception as error:
+            raise StartupError(f"The installed game “{game}” does not load: {error!r}.") from None
+    with asyncio.Runner(loop_factory=_new_loop) as runner:
+        runner.run(_serve(config, listener, on_ready))
+
+
+async def _serve(config: Config, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
+    server = Server(config)
+    await server.start(listener)
+    _tune_collector()
+    log.info("serving", extra={"node": server.node.id})
+    on_ready()
+    if await signals.get() == signal.SIGTERM:
+        log.info("draining")
+        draining = asyncio.create_task(server.drain())
+        hurried = asyncio.create_task(_interrupt(signals))
+        await asyncio.wait([draining, hurried], return_when=asyncio.FIRST_COMPLETED)
+        draining.cancel()
+        hurried.cancel()
+    await server.stop()
+    log.info("stopped")
+
+
+async def _interrupt(signals: asyncio.Queue[signal.Signals]) -> None:
+    while await signals.get() != signal.SIGINT:
+        pass
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.new_event_loop()
+    return uvloop.new_event_loop()
+
+
+def _allow_many_files() -> None:
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (hard, 10_240):  # macOS reports no hard limit, and yet refuses more than this.
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+            return
+
+
+def _tune_collector() -> None:
+    # A move makes no reference cycles, so collections find little, and at the default pace they stall moves.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)

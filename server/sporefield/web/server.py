@@ -1,0 +1,71 @@
+"""Listens, and drains."""
+
+import asyncio
+import socket
+from contextlib import suppress
+from pathlib import Path
+
+from sporefield.protocol.messages import Close
+from sporefield.service import requests
+from sporefield.service.config import Config
+from sporefield.service.node import Node
+from sporefield.web.connection import Connection
+from sporefield.web.page import PACKAGED, Page
+from sporefield.web.visitors import Visitors
+
+BACKLOG = 4096
+HAND_OVER_SECONDS = 1.5
+"""How long players stay online after a drain has closed their sockets, while they reach another node."""
+CLOSED_AT_ONCE = 200
+
+
+class Server:
+    def __init__(self, config: Config) -> None:
+        self.page = Page(Path(config.page) if config.page else PACKAGED)
+        self.visitors = Visitors(config.trusted_proxy, config.origin)
+        self.node = Node(config, self.page.build)
+        self.connections: set[Connection] = set()
+        self._unflushed: list[Connection] = []
+
+    async def start(self, listener: socket.socket) -> None:
+        self._loop = asyncio.get_running_loop()
+        requests.install(self.node)
+        await self.node.start()
+        self._listening = await self._loop.create_server(
+            lambda: Connection(self), sock=listener, backlog=BACKLOG
+        )
+
+    def flush_soon(self, connection: Connection) -> None:
+        if not self._unflushed:
+            self._loop.call_soon(self._flush)
+        self._unflushed.append(connection)
+
+    async def drain(self) -> None:
+        """Turn not ready, wait for balancers to notice, and then send every client to another node."""
+        self.node.draining = True
+        await asyncio.sleep(self.node.config.drain_seconds)
+        sockets = [connection for connection in self.connections if connection.session is not None]
+        for start in range(0, len(sockets), CLOSED_AT_ONCE):
+            for connection in sockets[start : start + CLOSED_AT_ONCE]:
+                connection.close(Close.RESTART, "This node is restarting.", linger=HAND_OVER_SECONDS)
+            await asyncio.sleep(0.05)
+        self._listening.close()
+        if sockets:
+            await asyncio.sleep(HAND_OVER_SECONDS)
+
+    async def stop(self) -> None:
+        self.node.draining = True
+        self._listening.close()
+        with suppress(TimeoutError):  # Requests in hand get their replies, if Redis is quick about it.
+            await asyncio.wait_for(self.node.settled(), 0.5)
+        for connection in list(self.connections):
+            connection.close(Close.RESTART, "This node is restarting.")
+        await asyncio.sleep(0.02)
+        await self.node.stop()
+        for connection in list(self.connections):
+            connection.abort()
+
+    def _flush(self) -> None:
+        connections, self._unflushed = self._unflushed, []
+        for connection in connections:
+            connection.flush()
