@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Protocol
 import msgspec
 
 from sporefield.engine.phase import Phase, declared_phases
+from sporefield.engine.snapshot import state_decoder
 from sporefield.engine.vocabulary import Action, type_name
 
 View = dict[str, Any]
@@ -113,6 +114,7 @@ class Game:
     """
 
     def __post_init__(self) -> None:
+        _check_declarations(list(declared_phases(self.match)))
         if self.match.id != "match":
             raise TypeError(f"the top phase of {self.id} must have the id “match”, not “{self.match.id}”")
         for name, level in self.levels.items():
@@ -126,3 +128,20 @@ class Game:
         return {
             type_name(action): action for phase in declared_phases(self.match) for action in phase.actions
         }
+
+
+def _check_declarations(phases: list[type[Phase[Any, Any]]]) -> None:
+    """Each of these faults would otherwise show only when a live room is loaded again, or not at all."""
+    for phase in phases:
+        if not isinstance(getattr(phase, "id", None), str):
+            raise TypeError(f"{phase.__name__} needs an id")
+        state_decoder(phase)
+    actions: dict[str, type[Action]] = {}
+    for phase in phases:
+        children: dict[str, type[Phase[Any, Any]]] = {}
+        for child in phase.child_phases:
+            if children.setdefault(child.id, child) is not child:
+                raise TypeError(f"two child phases of {phase.__name__} have the id “{child.id}”")
+        for action in phase.actions:
+            if actions.setdefault(type_name(action), action) is not action:
+                raise TypeError(f"two actions have the name “{type_name(action)}”")

@@ -49,7 +49,7 @@ def read_snapshot(data: bytes) -> Snapshot:
 
 
 def read_state(phase: type[Phase[Any, Any]], stored: msgspec.Raw) -> Any:
-    decoder = _state_decoders.get(phase) or _state_decoders.setdefault(phase, _state_decoder(phase))
+    decoder = _state_decoders.get(phase) or _state_decoders.setdefault(phase, state_decoder(phase))
     try:
         return decoder.decode(stored)
     except msgspec.ValidationError:
@@ -60,7 +60,7 @@ def read_state(phase: type[Phase[Any, Any]], stored: msgspec.Raw) -> Any:
         raise UnreadableSnapshot(f"the stored state of {phase.__name__} does not fit: {error}") from error
 
 
-def _state_decoder(phase: type[Phase[Any, Any]]) -> msgspec.msgpack.Decoder[Any]:
+def state_decoder(phase: type[Phase[Any, Any]]) -> msgspec.msgpack.Decoder[Any]:
     state = _type_arguments(phase)[1]
     if isinstance(state, TypeVar):
         raise TypeError(f"{phase.__name__} must name its state's type: Phase[Parent, State]")

@@ -105,7 +105,9 @@ class Tree:
         for phase in self.phases:
             if phase.deadline is not None:
                 phase.deadline += milliseconds
-            phase.on_pause(milliseconds)
+        for phase in self.phases[:]:
+            if phase in self.phases:
+                phase.on_pause(milliseconds)
 
     def announce_seat(self, seat: int) -> None:
         for phase in self.phases[:]:
@@ -125,8 +127,10 @@ class Tree:
         return self._random
 
     def child_of(self, phase: AnyPhase) -> AnyPhase | None:
-        depth = self.phases.index(phase) + 1
-        return self.phases[depth] if depth < len(self.phases) else None
+        for other in self.phases:
+            if other.parent is phase:
+                return other
+        return None
 
     def enter(self, parent: AnyPhase, child: type[AnyPhase]) -> AnyPhase:
         if parent not in self.phases:
