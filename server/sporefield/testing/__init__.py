@@ -1,0 +1,12 @@
+"""For a game's own tests: the contract that every game must keep, and a match that needs no server.
+
+from sporefield.testing import contract
+
+test_contract = contract(game, {"seats": 2}, {"seats": 4})
+"""
+
+from sporefield.lobby.local import LocalMatch
+from sporefield.testing.playthrough import ContractError
+from sporefield.testing.suite import check_game, contract
+
+__all__ = ["ContractError", "LocalMatch", "check_game", "contract"]
