@@ -11,6 +11,7 @@ from sporefield.arena.bot_file import BotFault, BotFile, BotProcess
 from sporefield.arena.live import LiveBot
 from sporefield.cli.game_options import time_limit_option
 from sporefield.client import Client, ClientError
+from sporefield.client.address import read_address
 from sporefield.lobby.text import MAX_NAME
 
 LEAVING_SECONDS = 3
@@ -31,6 +32,10 @@ def command(file: str, link: str, name: str | None, matches: int | None, time_li
     logging.basicConfig(format="%(message)s")
     logging.getLogger("sporefield.client").setLevel(logging.INFO)
     try:
+        if read_address(link).room is None:
+            raise click.ClickException(
+                "Give the room's whole invite link, such as http://localhost:8765/r/ACDEF."
+            )
         found = BotFile.read(file)
         client = Client(link, name=name or found.path.stem[:MAX_NAME], bot=True, patience=None)
         with closing(BotProcess(found)) as bot:

@@ -10,11 +10,11 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
-from websockets.exceptions import InvalidStatus, WebSocketException
+from websockets.exceptions import WebSocketException
 from websockets.frames import CloseCode
 
 from sporefield.client.address import read_address
-from sporefield.client.errors import ClientError
+from sporefield.client.errors import ClientError, connection_trouble
 from sporefield.client.room import Room, new_key
 from sporefield.client.wire import Dropped, Message, Wire
 
@@ -103,7 +103,7 @@ class Client:
         except BaseException as error:
             await self.close()
             if isinstance(error, TimeoutError):
-                raise self._unreachable() from None
+                raise self._not_connected() from None
             raise
         return self
 
@@ -259,7 +259,7 @@ class Client:
                 task.cancel()
             self._rejoining.clear()
             await wire.close()
-        wire.reading.result()
+            wire.reading.result()
         if wire.close_code in _FAREWELLS:
             raise ClientError("forbidden", _FAREWELLS[wire.close_code])
         return wire.close_code == CloseCode.SERVICE_RESTART
@@ -277,7 +277,7 @@ class Client:
         except ClientError as error:
             if error.code not in _PASSING:
                 raise
-            self._trouble = error.message
+            self._note_failure(error)
             return False
         self.player, self.name, self.token = reply["player"], reply["name"], reply["token"]
         self._clock_offset = reply["now"] - time.monotonic() * 1000
@@ -290,16 +290,14 @@ class Client:
         return True
 
     def _note_failure(self, error: Exception) -> None:
-        self._trouble = str(error) or "no answer"
-        if isinstance(error, InvalidStatus) and (body := error.response.body) and len(body) < 200:
-            self._trouble += f": {body.decode(errors='replace').strip()}"
-        if not (self.connections or self._wait_for_server):
+        code, self._trouble = connection_trouble(error)
+        if not (self.connections or self._wait_for_server or code == "unavailable"):
             self._untried -= 1
             if self._untried <= 0:
-                raise self._unreachable() from error
+                raise self._not_connected(code) from error
 
-    def _unreachable(self) -> ClientError:
-        return ClientError("unreachable", f"Could not connect to {self.url}: {self._trouble}")
+    def _not_connected(self, code: str = "unreachable") -> ClientError:
+        return ClientError(code, f"Could not connect to {self.url}: {self._trouble}")
 
     def _end(self, error: ClientError) -> None:
         self._ended = self._ended or error
