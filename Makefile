@@ -10,7 +10,7 @@ NPM_RUN := $(BIN)/python client_web/hatch_build.py
 .PHONY: run test lint chaos bench page tools
 
 run: page
-	@echo 'To let in a phone on the same network: make run ARGS="--host 0.0.0.0", then open the address shown.'
+	@$(if $(ARGS),,echo 'To play from a phone too: make run ARGS="--host 0.0.0.0"')
 	@exec $(BIN)/sporefield serve $(ARGS)
 
 test: page tools

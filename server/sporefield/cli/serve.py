@@ -1,23 +1,22 @@
 """`sporefield serve`."""
 
-import logging
 import os
-import socket
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
-from prometheus_client import start_http_server
+from prometheus_client import REGISTRY, CollectorRegistry, start_http_server
 
+from sporefield.cli.announce import announce
 from sporefield.cli.options import CommaSeparated, data_option, redis_option, setting
+from sporefield.cli.workers import Workers
 from sporefield.service.config import Config
 from sporefield.store.errors import StartupError
 from sporefield.store.private import default_data_folder, private_redis
 from sporefield.web.logs import configure_logs
 from sporefield.web.process import listen, run_node
-
-log = logging.getLogger(__name__)
 
 _PORT = click.IntRange(0, 65535)
 _SECONDS = click.FloatRange(0, 10**8, min_open=True)
@@ -29,6 +28,12 @@ _DAYS = click.FloatRange(0, 36_500, min_open=True)
 @setting("--port", "The port of the page, the socket and the health checks.", type=_PORT)
 @redis_option
 @data_option
+@setting(
+    "--workers",
+    "Processes that share the port, each on a core.",
+    type=click.IntRange(1, 256),
+    default=1,
+)
 @setting(
     "--wait-replicas", "Replicas that must have a move before anyone hears of it.", type=click.IntRange(0)
 )
@@ -80,7 +85,7 @@ _DAYS = click.FloatRange(0, 36_500, min_open=True)
 @setting("--keep-players-days", "A player is forgotten this long after their last visit.", type=_DAYS)
 @setting("--keep-replays-days", "A finished match is kept for this long.", type=_DAYS)
 @setting("--keep-ratings-days", "A rating is kept for this long after its last match.", type=_DAYS)
-def command(redis: str | None, data: Path | None, **settings: Any) -> None:
+def command(redis: str | None, data: Path | None, workers: int, **settings: Any) -> None:
     """Serve the page and the rooms."""
     configure_logs(settings["log_format"], settings["log_level"])
     try:
@@ -88,29 +93,27 @@ def command(redis: str | None, data: Path | None, **settings: Any) -> None:
             listener = stack.enter_context(listen(settings["host"], settings["port"]))
             url = redis or stack.enter_context(private_redis(data or default_data_folder()))
             config = Config(redis=url, **settings)
-            _serve_metrics(config)
-            run_node(config, listener, lambda: _announce(config, listener))
+            host, port = listener.getsockname()[:2]
+            ready = partial(announce, host, port, config.log_format)
+            if workers == 1:
+                _serve_metrics(config, REGISTRY)
+                run_node(config, listener, ready)
+            else:
+                parent, registry = Workers(config, workers), CollectorRegistry()
+                registry.register(parent)
+                _serve_metrics(config, registry)
+                parent.run(listener, ready)
     except StartupError as error:
         raise click.ClickException(str(error)) from None
 
 
-def _serve_metrics(config: Config) -> None:
+def _serve_metrics(config: Config, registry: CollectorRegistry) -> None:
     if config.metrics_port is None:
         return
     try:
-        start_http_server(config.metrics_port, config.metrics_host)
+        start_http_server(config.metrics_port, config.metrics_host, registry)
     except OSError as error:
         place = f"{config.metrics_host}, port {config.metrics_port}"
         raise StartupError(
             f"Cannot serve metrics on {place}: {(error.strerror or str(error)).lower()}."
         ) from None
-
-
-def _announce(config: Config, listener: socket.socket) -> None:
-    host, port = listener.getsockname()[:2]
-    host = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    address = f"http://{host}:{port}"
-    if config.log_format == "json":
-        log.info("listening", extra={"address": address})
-    else:
-        click.echo(f"Play at {address}")

@@ -1,0 +1,37 @@
+"""Several workers' metrics as those of one node."""
+
+import operator
+from collections.abc import Callable, Iterable
+
+from prometheus_client import Metric
+from prometheus_client.samples import Sample
+
+_CUMULATIVE = ("counter", "histogram")
+_NOT_SUMMED: dict[str, Callable[[float, float], float]] = {
+    "sporefield_ready": min,
+    "sporefield_store_full": max,
+    "process_start_time_seconds": min,
+    "python_info": max,
+}
+
+
+def merge(families: Iterable[Metric]) -> list[Metric]:
+    """One family for each name, with one sample for each set of labels."""
+    merged: dict[str, tuple[Metric, dict[object, Sample]]] = {}
+    for family in families:
+        if family.name not in merged:
+            merged[family.name] = Metric(family.name, family.documentation, family.type), {}
+        samples = merged[family.name][1]
+        for sample in family.samples:
+            key = sample.name, frozenset(sample.labels.items())
+            combine = min if sample.name.endswith("_created") else _NOT_SUMMED.get(sample.name, operator.add)
+            value = combine(samples[key].value, sample.value) if key in samples else sample.value
+            samples[key] = sample._replace(value=value)
+    for family, samples in merged.values():
+        family.samples = list(samples.values())
+    return [family for family, _ in merged.values()]
+
+
+def legacy(families: Iterable[Metric]) -> list[Metric]:
+    """What is kept of a dead worker: its counts, so that no total goes back, but not its gauges."""
+    return [family for family in families if family.type in _CUMULATIVE]
