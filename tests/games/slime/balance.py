@@ -22,6 +22,13 @@ def first_option(party, enemies, random):
     return ally, ally.moves[0], living(enemies)[0]
 
 
+def hardest_hitter(party, enemies, random):
+    """What a newcomer who has read the signs might do: always 3 damage, and never Heal or Punch."""
+    ally = living(party)[0]
+    target = max(living(enemies), key=lambda enemy: max(move.power for move in enemy.moves))
+    return ally, max(ally.moves, key=lambda move: move.power), target
+
+
 def classic(party, enemies, random):
     return best_plan(party, enemies)
 
@@ -53,10 +60,10 @@ def autoplay(seats, seed):
 
 
 def main(fights=5000, stories=200):
-    for policy in (at_random, first_option, classic):
+    for policy in (at_random, first_option, hardest_hitter, classic):
         for dewdrops in (0, 5):
             rates = "  ".join(f"{group} {win_rate(group, policy, dewdrops, fights):7.2%}" for group in GROUPS)
-            print(f"{policy.__name__:12} {dewdrops} dewdrops  {rates}")
+            print(f"{policy.__name__:14} {dewdrops} dewdrops  {rates}")
     for seats in (1, 2, 3):
         seconds, defeats = zip(*(autoplay(seats, seed) for seed in range(stories)), strict=True)
         median, longest = statistics.median(seconds), max(seconds)

@@ -12,9 +12,7 @@ interface PanelProps extends Props {
 function question(match: Match, phase: string): string {
   const ally = match.party[match.chosen?.ally ?? -1];
   if (!ally) return "Who acts?";
-  return phase === "action_select"
-    ? `What will the ${ally.name} do?`
-    : `${ally.moves[match.chosen?.move ?? 0]?.name} whom?`;
+  return phase === "action_select" ? "Which move?" : `${ally.moves[match.chosen?.move ?? 0]?.name} whom?`;
 }
 
 function news(match: Match, phase: string): string {

@@ -4,4 +4,4 @@ import { Board } from "./Board";
 import type { Match } from "./view";
 import "./slime.css";
 
-export default { Board, Preview, Rules } satisfies GamePage<Match>;
+export default { Board, Preview, Rules, noClock: true } satisfies GamePage<Match>;

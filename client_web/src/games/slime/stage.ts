@@ -130,7 +130,8 @@ export class Stage {
     const focus = figures.get(props.seat ?? match.leaders[0] ?? 0) ?? first ?? { x: 0, y: 0 };
     this.canvas.dataset.focus = `${focus.x.toFixed(1)} ${focus.y.toFixed(1)}`;
     const { seats } = props.moment.view;
-    const names = seats.length > 1 ? seats.map((seat) => shorten(seat?.name ?? "")) : [];
+    const names =
+      seats.length > 1 ? seats.map((seat, index) => (seat && index !== props.seat ? shorten(seat.name) : "")) : [];
     if (this.world?.map !== match.map) this.world = new World(match.map, match.scene);
     return this.world.draw(frame, match, { figures, focus, names, asleep }, time) || moving;
   }

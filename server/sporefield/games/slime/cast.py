@@ -67,5 +67,5 @@ GROUPS = {
         "The Cellar Gang", "“Toll's three crumbs,” says the Rat. You have none.", (BAT, BEETLE, RAT)
     ),
     "garden": Group("The Royal Garden", "The hedge would like a word.", (BRAMBLE, PUFFBALL)),
-    "king": Group("The Mould King", "“Nothing leaves my cellar. Not even the damp.”", (KING, GUARD, PAGE)),
+    "king": Group("The Mould King", "“Nothing leaves my cellar. Not even the damp.”", (GUARD, KING, PAGE)),
 }

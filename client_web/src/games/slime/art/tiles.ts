@@ -59,9 +59,26 @@ export function drawTiles(pen: Pen, scene: Scene, palette: Palette): void {
 
   layer((_, column, row, seed) => isWall(column, row) || flagstone(pen, palette, seed));
   layer((tile, _column, _row, seed) => ",*".includes(tile) && moss(pen, seed));
-  layer((tile) => tile === "~" && pen.slab(-3, -2, TILE + 6, TILE + 4, "#2c4a68", 13));
+  for (const [inset, colour] of [
+    [0, "#2c4a68"],
+    [3, "#3f78a3"],
+  ] as const) {
+    layer((tile, column, row) => {
+      const wet = (across: number, down: number) => tile === "~" && at(column + across, row + down) === "~";
+      // One rounded slab for each block of water that starts here, so that neighbours join into one pool.
+      for (const [across, down] of [
+        [0, 0],
+        [1, 0],
+        [0, 1],
+        [1, 1],
+      ] as const) {
+        if (!(wet(across, 0) && wet(0, down) && wet(across, down))) continue;
+        pen.slab(inset, inset, TILE * (across + 1) - 2 * inset, TILE * (down + 1) - 2 * inset, colour, 16 - inset);
+      }
+    });
+  }
   layer((tile, column, row, seed) => {
-    if (tile === "~") puddle(pen, seed);
+    if (tile === "~") glints(pen, seed);
     if (tile === "=") carpet(pen, at(column - 1, row) !== "=", at(column + 1, row) !== "=");
   });
   layer((tile, column, row, seed) => {
@@ -125,9 +142,8 @@ function moss(pen: Pen, seed: number): void {
   }
 }
 
-function puddle(pen: Pen, seed: number): void {
-  pen.slab(-1.5, 0, TILE + 3, TILE + 1, "#3f78a3", 11);
-  pen.at(4 + noise(seed) * 12, 8 + noise(seed, 1) * 14, () => pen.line("M0 0H7M10 0H11M3 4H8", "#8cc6e6"));
+function glints(pen: Pen, seed: number): void {
+  pen.at(7 + noise(seed) * 8, 8 + noise(seed, 1) * 14, () => pen.line("M0 0H7M10 0H11M3 4H8", "#8cc6e6"));
 }
 
 function carpet(pen: Pen, leftEdge: boolean, rightEdge: boolean): void {

@@ -40,12 +40,13 @@ export function drawBattle(frame: Frame, match: Match, stage: Formation, beat: B
   const strikerLast = stage.places.toSorted(
     (a, b) => Number(a.who.id === strike?.by) - Number(b.who.id === strike?.by),
   );
+  const acting = stage.places.find(({ who }) => who === match.party[match.chosen?.ally ?? -1]);
+  if (acting) pen.glow(acting.x, acting.y - acting.height / 2, 26 * stage.scale, "#fff3c4", 0.4);
   for (const place of stage.places) label(pen, place, stage, shownHealth(place, strike, after));
   for (const place of strikerLast) combatant(pen, place, stage, beat, strike, after);
   for (const place of stage.places) {
     if (strike && after >= 0) aftermath(pen, place, stage.scale, strike, beat.time ? after : 0.5);
-    const acting = match.party[match.chosen?.ally ?? -1] === place.who;
-    if (acting) pen.ring(place.x, place.y, 16 * stage.scale, 4.5 * stage.scale, "#ffffffaa", 2);
+
     if (place.who.id === beat.pointed) {
       const y = place.y - place.height - 8 + Math.sin(beat.time * 6) * 3;
       pen.at(place.x, y, () => pen.shape("M0 0L-8-11H8Z", "#ffd34d"), 1.2);

@@ -30,9 +30,10 @@ export function drawEnding({ context, width, height }: Frame, seats: number[], t
     pen.spot(reach * 0.45, 34, reach * 0.5, 44, "#74a98a");
     pen.spot(0, 146, Math.max(170, reach), 152, "#6db35e");
     pen.at(-46, 14, () => {
-      pen.shape("M-13-3L-15-19H9L11-3Z", "#9a6b40");
-      pen.line("M-7-18L-5.5-4M1-18L3-4", "#6d4a2f");
-      pen.shape("M-13-3H11L14 4H-16Z", "#231c33");
+      pen.ball(0, 1, 14, 6, "#8586a0");
+      pen.ball(0, -1, 14, 5.5, "#b4b5c9");
+      pen.spot(0, -1, 10.5, 3.6, "#231c33");
+      pen.limb("M-4 1L-6-13M3 1L1-13M-4.5-3.5H2M-5.3-9H1.4", "#b98552", 1.4);
     });
     for (let flower = 0; flower < 34; flower++) {
       pen.at((noise(flower, 3) - 0.5) * reach, 22 + noise(flower, 4) * 50, () => {
@@ -40,7 +41,7 @@ export function drawEnding({ context, width, height }: Frame, seats: number[], t
         if (flower % 2) pen.spot(0, -4.5, 1.4, 1.4, RAINBOW[flower % 5] as string);
       });
     }
-    pen.at(38, 6, () => fighter(pen, time, { mood: "happy" }), -1);
+    pen.at(43, 7, () => fighter(pen, time, { mood: "happy" }), -1);
     for (const seat of seats.toReversed()) {
       const [x, y, size] = seat ? [seat * 42 - 63, 15, 0.8] : [0, 7, 1.15];
       pen.at(x, y, () => slime(pen, time * 0.6, seat, { mood: "happy", pace: time ? 1 : 0 }), size);

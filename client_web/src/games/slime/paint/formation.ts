@@ -28,7 +28,7 @@ export function formation(match: Match, width: number, height: number): Formatio
     side.map((who, index) => {
       const offset = index - (side.length - 1) / 2;
       const tallness = FOES[who.kind]?.height ?? (who.kind === "slime" ? 23 : 34);
-      const x = middle + offset * column * (foe || tall ? 1 : -1) * (side.length === 2 ? 1.12 : 1);
+      const x = middle + offset * column * (side.length === 2 ? 1.12 : 1);
       return { who, foe, x, y: y + (tall ? 0 : (index % 2) * 7 * scale), height: tallness * scale };
     });
   const horizon = height * (tall ? 0.33 : 0.47);

@@ -4,7 +4,8 @@ import type { Point } from "../view";
 
 export interface Light extends Point {
   radius: number;
-  colour: string;
+  /** Without one it only lifts the dark, and what stands in it keeps its own colours. */
+  colour?: string;
 }
 
 /** Light is soft, so it loses nothing by being worked out at a fraction of the screen's size. */
@@ -25,7 +26,7 @@ export class Gloom {
     coarse.globalCompositeOperation = "destination-out";
     for (const { x, y, radius } of lights) pen.glow(x, y, radius, "#ffffff");
     coarse.globalCompositeOperation = "source-over";
-    for (const { x, y, radius, colour } of lights) pen.glow(x, y, radius * 0.7, colour, 0.16);
+    for (const { x, y, radius, colour } of lights) if (colour) pen.glow(x, y, radius * 0.7, colour, 0.16);
     context.drawImage(canvas, 0, 0, width, height);
   }
 }

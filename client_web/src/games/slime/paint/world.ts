@@ -11,7 +11,7 @@ export interface Cast {
   figures: Map<number, Figure>;
   /** The figure that the camera keeps in sight. */
   focus: Point;
-  /** By seat; empty when playing alone. */
+  /** By seat; empty for the viewer's own, and when there is only one. */
   names: string[];
   asleep: boolean;
 }
@@ -56,10 +56,10 @@ export class World {
   draw(frame: Frame, match: Match, cast: Cast, time: number): boolean {
     const { width, height } = frame;
     const pen = new Pen(frame.context);
-    const zoom = clamp(Math.sqrt(width * height) / 440, 1.05, 2.4);
+    const zoom = clamp(Math.sqrt(width * height) / 440, 1.2, 2.4);
     const snap = (pixels: number) => Math.round(pixels * frame.density) / frame.density;
     const left = snap(pan(cast.focus.x * zoom, width, (this.scene.tiles[0]?.length ?? 0) * TILE * zoom, 0));
-    const top = snap(pan(cast.focus.y * zoom, height, this.scene.tiles.length * TILE * zoom, 70));
+    const top = snap(pan(cast.focus.y * zoom, height, this.scene.tiles.length * TILE * zoom, 110));
     const onScreen = ({ x, y }: Point) => ({ x: x * zoom - left, y: y * zoom - top });
     const near = ({ x, y }: Point) =>
       Math.abs(x * zoom - left - width / 2) < width / 2 + 130 * zoom &&
@@ -79,11 +79,11 @@ export class World {
     pen.at(-left, -top, drawMap, zoom);
 
     const lit = lights(fixtures, match, cast, time).map((l) => ({ ...l, ...onScreen(l), radius: l.radius * zoom }));
-    this.gloom.draw(frame, lit, this.map === "arena" ? 0.5 : 0.66);
+    this.gloom.draw(frame, lit, this.map === "arena" ? 0.45 : 0.58);
     for (const [seat, figure] of cast.figures) {
       const { x, y } = onScreen(figure);
       const name = cast.names[seat];
-      if (name) pen.text(name, x, y - 24 * zoom, 12, coloursOf(seat).light, 96);
+      if (name) pen.text(name, x, y - 22 * zoom, 12, coloursOf(seat).light, 96);
       if (cast.asleep) pen.text("z", x + 14 * zoom, y - 14 * zoom, 9 * zoom);
     }
     const quest = questThing(match);
@@ -169,7 +169,7 @@ function* scenery(pen: Pen, fixtures: World["fixtures"], match: Match, time: num
 }
 
 function lights(fixtures: World["fixtures"], match: Match, cast: Cast, time: number): Light[] {
-  const all: Light[] = [...cast.figures.values()].map(({ x, y }) => ({ x, y, radius: 125, colour: "#9fc4e8" }));
+  const all: Light[] = [...cast.figures.values()].map(({ x, y }) => ({ x, y, radius: 150 }));
   for (const { tile, x, y } of fixtures) {
     if (tile === "T") all.push({ x, y: y + 10, radius: 105 + Math.sin(time * 9 + x) * 3, colour: "#ff9a3c" });
     if (tile === "*") all.push({ x, y, radius: 55, colour: "#4ff0c0" });

@@ -10,7 +10,7 @@ from sporefield.games.slime.fighting import OPEN_BONUS, WIND_UP_BONUS, Combatant
 from sporefield.games.slime.wire import Choose
 
 BEST_BLOW = 3
-SPORE_THREAT = 3
+SPORE_THREAT = 4
 NOTHING_YET = Choice()
 
 
@@ -66,8 +66,10 @@ def _expected_harm(plan: Plan, party: list[Combatant], enemies: list[Combatant])
     for enemy, blows in left:
         if "wound_up" in enemy.statuses and not (enemy is target and move.effect == "interrupt"):
             harm += WIND_UP_BONUS * min(1, blows / len(left))
+    # A cure is wasted while more spores can come.
+    cures = healing and all(move.effect != "spores" for enemy, _ in left for move in enemy.moves)
     for friend in living(party):
-        if "spored" in friend.statuses and not (healing and friend is target):
+        if "spored" in friend.statuses and not (cures and friend is target):
             harm += min(turns, friend.health)
     if healing:
         # Healing for its own sake could drag on for ever against a weak enemy.

@@ -61,7 +61,8 @@ class Plan:
 
     def __init__(self, title: str, drawing: str) -> None:
         self._rows = drawing.split()
-        tiles = ("".join(c if c in SOLID_TILES + OPEN_TILES else "." for c in row) for row in self._rows)
+        below = [*self._rows[1:], self._rows[-1]]
+        tiles = ("".join(map(_tile, row, under)) for row, under in zip(self._rows, below, strict=True))
         self.scene = Scene(title, tuple(tiles), _walls(self._rows))
 
     def __getitem__(self, mark: str) -> Box:
@@ -99,6 +100,12 @@ class Map:
 
     def quest(self, progress: Progress) -> Quest | None:
         return next((quest for quest in self.quests if quest.thing not in progress.gone), None)
+
+
+def _tile(drawn: str, below: str) -> str:
+    if drawn in SOLID_TILES + OPEN_TILES:
+        return drawn
+    return "=" if below == "=" else "."
 
 
 def _walls(rows: Sequence[str]) -> tuple[Box, ...]:
