@@ -58,3 +58,14 @@ def round_score(players, seed, **settings):
             match.act(seat, choose(match.view(seat), random.getrandbits(48), budget))
     counts = result["counts"]
     return (counts[seed % seats] == max(counts)) / counts.count(max(counts))
+
+
+def random_positions(random, **settings):
+    """The match before each turn of a round of random play."""
+    match = LocalMatch(game, {"rounds_to_win": 1, "domination": 100, **settings})
+    while match.phase[-1] == "planning":
+        yield match
+        owner, playing = match.view()["match"]["owner"], match.waiting
+        moves = random_moves(random, owner, playing, len(match.view()["seats"]))
+        for seat in playing:
+            match.act(seat, {"type": "move", "place": None} | (moves[seat] or {}))

@@ -1,6 +1,7 @@
 """What a turn does to the board: sacrifice, place, spread and decay."""
 
 from collections.abc import Sequence
+from operator import countOf
 
 from sporefield.games.spore.board import BARREN, BARREN_BYTE, EMPTY_BYTE, RICH, Board
 from sporefield.games.spore.events import Conflict, Placed, SettledBy, Spread
@@ -71,26 +72,31 @@ class Growth:
     def _place_on(self, cell: int, bids: dict[int, int]) -> Placed:
         bit = self.grid.bit[cell]
         self.open ^= bit
-        best = max(bids.values())
-        seat, *tied = [seat for seat, bid in bids.items() if bid == best]
-        if tied:
+        seat = max(bids, key=bids.__getitem__)
+        best = bids[seat]
+        if countOf(bids.values(), best) > 1:
             self.owner[cell] = BARREN_BYTE
             return Placed(cell, list(bids), BARREN, 0, 0)
         level, surge = SPORE_NUTRIENT + best, surge_for(best)
-        self._sprout([cell], seat, level)
+        self._sprout(bit, seat, level, [])
         if surge:
             self.surges[seat] = (bit, surge)
         return Placed(cell, list(bids), seat, level, surge)
 
-    def _sprout(self, cells: list[int], seat: int, level: int) -> None:
+    def _sprout(self, cells: Cells, seat: int, level: int, claims: Claims) -> None:
         if level >= RICH:
-            self.rich.update(dict.fromkeys(cells, level))
+            self.rich.update(dict.fromkeys(self.grid.listed(cells), level))
             level = RICH
         owner, nutrient, born, turn = self.owner, self.nutrient, self.born, self.before.turn
-        for cell in cells:
+        area, bit = self.grid.area, self.grid.bit
+        # `Grid.listed`, written out: this loop runs for every new cell.
+        while cells:
+            cell = area - cells.bit_length()
+            cells ^= bit[cell]
             owner[cell] = seat
             nutrient[cell] = level
             born[cell] = turn
+            claims.append((cell, seat))
 
     def _frontier_by_nutrient(self) -> dict[int, Cells]:
         """Only a cell beside an open one can claim anything, and those have few different levels."""
@@ -119,7 +125,7 @@ class Growth:
                 claimed |= reach
         self.open ^= claimed
 
-        claims = []
+        claims: Claims = []
         if contested:
             for seat in won:
                 won[seat] &= ~contested
@@ -132,9 +138,7 @@ class Growth:
                     won[winner] |= grid.bit[cell]
 
         for seat, cells in won.items():
-            listed = grid.listed(cells)
-            self._sprout(listed, seat, level - 1 or 1)
-            claims += [(cell, seat) for cell in listed]
+            self._sprout(cells, seat, level - 1 or 1, claims)
             if seat in self.surges and self.surges[seat][0] & ready:
                 surged |= self._surge_into(cells, seat)
         if len(won) > 1:
@@ -182,7 +186,9 @@ class Growth:
             conflicts = []
             for cell in grid.listed(claimed & disputed):
                 bit = grid.bit[cell]
-                seats = [seat for seat, wish in enumerate(wishes) if wish & bit]
+                seats = (
+                    [0, 1] if len(wishes) == 2 else [seat for seat, wish in enumerate(wishes) if wish & bit]
+                )
                 conflicts.append(Conflict(cell, seats, self.settled.get(cell, "nutrient")))
             events.append(Spread(level, claims, conflicts))
         return events

@@ -21,14 +21,14 @@ class Candidates:
         self._growth = grid.around(self._own) & position.empty & ~position.fallow
 
     def draw(self, count: int, proven: Sequence[Plan]) -> list[Plan]:
-        """`proven` and new ones, `count` in all unless the position has too few."""
+        """`count` moves that are not among `proven`, unless the position has too few."""
         plans = dict.fromkeys(proven)
         for _ in range(2 * count):
-            if len(plans) >= count:
+            if len(plans) >= count + len(proven):
                 break
             vary = proven and self._random.random() < VARIATIONS
             plans[self._varied(self._random.choice(proven)) if vary else self._fresh()] = None
-        return list(plans)
+        return list(plans)[len(proven) :]
 
     def _fresh(self) -> Plan:
         random = self._random

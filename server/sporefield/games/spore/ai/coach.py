@@ -201,7 +201,7 @@ class Review:
         pool = Candidates(self._position, seat, playouts.policy, playouts.random).draw(
             int(POOL * scale), proven
         )
-        (reply,) = playouts.knockout(seat, pool, self._played.copy, keep=1)
+        (reply,) = playouts.knockout(seat, proven + pool, self._played.copy, keep=1)
         # Fresh playouts: those that picked the reply would flatter it.
         self._sample(self._with(seat, reply), int(SAMPLES * scale))
         self._replies[seat] = reply

@@ -1,7 +1,8 @@
 """The searching level. docs/ai.md describes the method."""
 
+from collections.abc import Iterable
 from contextlib import suppress
-from itertools import count, product
+from itertools import chain, product, repeat
 
 from msgspec import Struct
 
@@ -16,13 +17,27 @@ from sporefield.games.spore.sight import must_move, planning_seat
 THINKING_SECONDS = 0.85
 """The search looks at the time before each playout; the rest of its second is margin."""
 
-POOLS = (8, 24, 48)
-"""The candidates a seat in each pass. The first is small so that even the largest board completes one."""
-NEWCOMERS = 3
-HOLDOVERS = 4
-SWEEPS = (1, 3, 5)
-DOUBT = 0.25
-"""How often a rival is expected to make a move from outside its mix."""
+
+class Effort(Struct, frozen=True):
+    """The playouts of one pass."""
+
+    own_pool: int
+    rival_pool: int
+    first_heat: int
+    sweeps: int
+
+
+PASSES = (Effort(8, 4, 1, 1), Effort(24, 12, 1, 3), Effort(48, 16, 1, 6), Effort(48, 16, 2, 10))
+"""The last repeats. The first is small, so that even the largest board completes one."""
+NEWCOMERS = 2
+HOLDOVERS = 3
+DOUBT = 0.5
+"""How often a rival is expected to make an ordinary move, and not one from its mix.
+
+A shortlist is a small, noisy sample of what a rival might do; a reply fitted to it alone is a gamble.
+"""
+ORDINARY = None
+"""In a shortlist: whatever the playout policy draws, anew each time."""
 
 
 class NoArguments(Struct):
@@ -32,56 +47,72 @@ class NoArguments(Struct):
 class Search:
     """Each pass adds every seat's best replies to the present mixes, and solves the matrix again."""
 
-    def __init__(self, position: Position, seed: int, budget: Budget) -> None:
-        self._position = position
+    def __init__(self, position: Position, seat: int, seed: int, budget: Budget) -> None:
+        self._position, self._seat = position, seat
         self._playouts = playouts = Playouts(position, seed, budget)
         self._random, self._policy = playouts.random, playouts.policy
-        playing = position.field.playing
-        self._candidates = {seat: Candidates(position, seat, self._policy, self._random) for seat in playing}
-        self._payoffs: Payoffs[Plan] = Payoffs()
-        self._mixes: dict[int, dict[Plan, float]] = {seat: {} for seat in playing}
+        self._payoffs: Payoffs[Plan | None] = Payoffs()
+        self._mixes: dict[int, dict[Plan, float]] = {seat: {} for seat in position.field.playing}
 
-    def choose(self, seat: int) -> Plan:
+    def choose(self) -> Plan:
         with suppress(BudgetSpent):
-            for number in count():
-                self._improve(min(number, len(POOLS) - 1))
-        return self._sample(seat) if self._mixes[seat] else self._policy.plan(self._position, seat, 24)
+            for effort in chain(PASSES, repeat(PASSES[-1])):
+                self._improve(effort)
+        return self._sample(self._seat)
 
-    def _improve(self, stage: int) -> None:
-        shortlists = {}
-        for seat, mix in self._mixes.items():
-            proven = sorted(mix, key=mix.__getitem__, reverse=True)[:HOLDOVERS]
-            pool = self._candidates[seat].draw(POOLS[stage] + len(proven), proven)[len(proven) :]
-            shortlists[seat] = proven + self._playouts.knockout(seat, pool, self._expected, NEWCOMERS)
-        for _ in range(SWEEPS[stage]):
-            self._sweep(shortlists)
-        for seat, weights in self._payoffs.solve(shortlists).items():
-            self._mixes[seat] = dict(zip(shortlists[seat], weights, strict=True))
-
-    def _sweep(self, shortlists: dict[int, list[Plan]]) -> None:
-        """Plays every pair of two seats' moves at least once, in about the playouts that two seats need."""
-        longest = max(map(len, shortlists.values()))
-        side = longest if len(shortlists) == 2 else next(prime for prime in (3, 5, 7) if prime >= longest)
-        for row, column in product(range(side), repeat=2):
-            # Modulo a prime, any two of these run through all pairs as row and column do.
-            picks = (row, column, (row + column) % side, (row + 2 * column) % side)
-            moves = {
-                seat: plans[pick % len(plans)]
-                for (seat, plans), pick in zip(shortlists.items(), picks, strict=False)
+    def _improve(self, effort: Effort) -> None:
+        shortlists = {seat: self._shortlist(seat, effort) for seat in self._mixes}
+        rivals = [seat for seat in shortlists if seat != self._seat]
+        # An ordinary move varies, so it needs more playouts than a fixed one.
+        entries: dict[int, Plans] = {
+            seat: [*plans, *[ORDINARY] * (2 * (seat in rivals))] for seat, plans in shortlists.items()
+        }
+        self._sweep(entries)
+        try:
+            for _ in range(effort.sweeps - 1):
+                self._sweep(entries)
+        finally:
+            solution = self._payoffs.solve(shortlists, {rival: {ORDINARY: DOUBT} for rival in rivals})
+            self._mixes = {
+                seat: dict(zip(shortlists[seat], solution[seat], strict=True)) for seat in solution
             }
-            end = self._playouts.end_after([moves.get(seat) for seat in range(len(self._position.colonies))])
+
+    def _shortlist(self, seat: int, effort: Effort) -> list[Plan]:
+        mix = self._mixes[seat]
+        proven = sorted(mix, key=mix.__getitem__, reverse=True)[:HOLDOVERS]
+        candidates = Candidates(self._position, seat, self._policy, self._random)
+        pool = candidates.draw(effort.own_pool if seat == self._seat else effort.rival_pool, proven)
+        return proven + self._playouts.knockout(seat, pool, self._expected, NEWCOMERS, effort.first_heat)
+
+    def _sweep(self, entries: dict[int, Plans]) -> None:
+        """Plays every pair of two seats' moves at least once, in about the playouts that two seats need."""
+        lengths = [len(plans) for plans in entries.values()]
+        picks: Iterable[tuple[int, ...]] = product(*map(range, lengths))
+        if len(lengths) > 2:
+            # Modulo a prime, any two of these run through all pairs, as x and y do.
+            prime = next(prime for prime in (3, 5, 7) if prime >= max(lengths))
+            picks = [(x, y, (x + y) % prime, (x + 2 * y) % prime) for x, y in product(range(prime), repeat=2)]
+        for pick in picks:
+            moves = {
+                seat: plans[at % len(plans)] for (seat, plans), at in zip(entries.items(), pick, strict=False)
+            }
+            played: Plans = [None] * len(self._position.colonies)
+            for seat, plan in moves.items():
+                played[seat] = plan or self._policy.plan(self._position, seat)
+            end = self._playouts.end_after(played)
             self._payoffs.record(moves, {seat: payoff(end, seat) for seat in moves})
 
     def _expected(self) -> Plans:
         plans: Plans = [None] * len(self._position.colonies)
-        for seat, mix in self._mixes.items():
-            known = mix and self._random.random() >= DOUBT
-            plans[seat] = self._sample(seat) if known else self._policy.plan(self._position, seat)
+        for seat in self._mixes:
+            ordinary = seat != self._seat and self._random.random() < DOUBT
+            plans[seat] = self._policy.plan(self._position, seat) if ordinary else self._sample(seat)
         return plans
 
     def _sample(self, seat: int) -> Plan:
-        mix = self._mixes[seat]
-        return self._random.choices(list(mix), list(mix.values()))[0]
+        if mix := self._mixes[seat]:
+            return self._random.choices(list(mix), list(mix.values()))[0]
+        return self._policy.plan(self._position, seat)
 
 
 def master(view: View, seed: int, budget: Budget) -> Move | None:
@@ -93,4 +124,4 @@ def master(view: View, seed: int, budget: Budget) -> Move | None:
 
 def hint(view: View, args: NoArguments | None, seed: int, budget: Budget) -> Choice:
     seat, position = planning_seat(view), Position.seen_in(view)
-    return position.choice(Search(position, seed, budget).choose(seat))
+    return position.choice(Search(position, seat, seed, budget).choose())

@@ -11,8 +11,11 @@ ITERATIONS = 60
 
 
 class Payoffs(Generic[MoveT]):
-    """A matrix for each pair of seats. With two seats that is the whole game; with more, the full table would
-    need too many playouts, so a seat's payoff is taken as the mean of its pairings."""
+    """A matrix for each pair of seats.
+
+    With two seats that is the whole game. With more, the full table would need too many playouts, so a
+    seat's payoff is taken as the mean of its pairings.
+    """
 
     def __init__(self) -> None:
         self._tallies: dict[tuple[int, int, MoveT, MoveT], tuple[float, int]] = {}
@@ -23,39 +26,49 @@ class Payoffs(Generic[MoveT]):
             total, count = self._tallies.get(key, (0.0, 0))
             self._tallies[key] = (total + payoffs[seat], count + 1)
 
-    def solve(self, shortlists: Mapping[int, Sequence[MoveT]]) -> dict[int, list[float]]:
-        """Each seat's mix, by regret matching. Every pair of moves must have been recorded."""
-        matrices = {
+    def solve(
+        self, shortlists: Mapping[int, Sequence[MoveT]], habits: Mapping[int, Mapping[MoveT, float]]
+    ) -> dict[int, list[float]]:
+        """Each seat's mix over its shortlist, by regret matching. Every pairing must have been recorded.
+
+        `habits` gives moves that a seat makes with a fixed chance, whatever its mix says.
+        """
+        tables = {
             seat: {
-                rival: [[self._mean((seat, rival, move, reply)) for reply in replies] for move in moves]
+                rival: [self._row(seat, move, rival, replies, habits.get(rival, {})) for move in moves]
                 for rival, replies in shortlists.items()
                 if rival != seat
             }
             for seat, moves in shortlists.items()
         }
         regrets = {seat: [0.0] * len(moves) for seat, moves in shortlists.items()}
-        sums = {seat: [0.0] * len(moves) for seat, moves in shortlists.items()}
+        sums = dict(regrets)
         mixes = {seat: _normalized(regret) for seat, regret in regrets.items()}
         for iteration in range(1, ITERATIONS + 1):
-            for seat, against in matrices.items():
-                by_rival = [
-                    [sum(map(mul, row, mixes[rival])) for row in rows] for rival, rows in against.items()
-                ]
-                values = [sum(column) for column in zip(*by_rival, strict=True)]
-                mean = sum(map(mul, values, mixes[seat]))
-                regrets[seat] = [
-                    max(0.0, old + new - mean) for old, new in zip(regrets[seat], values, strict=True)
-                ]
-                mixes[seat] = _normalized(regrets[seat])
+            for seat, against in tables.items():
+                pairings = [[_dot(row, mixes[rival]) for row in rows] for rival, rows in against.items()]
+                values = [sum(column) for column in zip(*pairings, strict=True)]
+                mean = _dot(values, mixes[seat])
+                regrets[seat] = [max(0.0, r + v - mean) for r, v in zip(regrets[seat], values, strict=True)]
+                mixes[seat] = mix = _normalized(regrets[seat])
                 # Later iterations count for more, so the uniform start leaves next to no trace.
-                sums[seat] = [
-                    old + iteration**2 * new for old, new in zip(sums[seat], mixes[seat], strict=True)
-                ]
+                sums[seat] = [old + iteration**2 * new for old, new in zip(sums[seat], mix, strict=True)]
         return {seat: _normalized(weights) for seat, weights in sums.items()}
 
-    def _mean(self, key: tuple[int, int, MoveT, MoveT]) -> float:
-        total, count = self._tallies[key]
-        return total / count
+    def _row(
+        self, seat: int, move: MoveT, rival: int, replies: Sequence[MoveT], habits: Mapping[MoveT, float]
+    ) -> list[float]:
+        def mean(reply: MoveT) -> float:
+            total, count = self._tallies[seat, rival, move, reply]
+            return total / count
+
+        habitual = sum(chance * mean(habit) for habit, chance in habits.items())
+        return [habitual + (1 - sum(habits.values())) * mean(reply) for reply in replies]
+
+
+def _dot(values: list[float], mix: list[float]) -> float:
+    total: float = sum(map(mul, values, mix))
+    return total
 
 
 def _normalized(weights: list[float]) -> list[float]:

@@ -36,10 +36,11 @@ class Playouts:
         self.done += 1
         return self.policy.play_out(self.position.after(plans))
 
-    def knockout(self, seat: int, plans: list[Plan], rivals: Callable[[], Plans], keep: int) -> list[Plan]:
+    def knockout(
+        self, seat: int, plans: list[Plan], rivals: Callable[[], Plans], keep: int, playouts: int = 1
+    ) -> list[Plan]:
         """The `keep` best of `plans`, best first: each heat drops the worse half and doubles the playouts."""
         totals = dict.fromkeys(plans, 0.0)
-        playouts = 1
         while True:
             for _ in range(playouts):
                 # All meet the same rival moves, so that luck in those does not tell them apart.

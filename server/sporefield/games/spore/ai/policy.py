@@ -18,12 +18,12 @@ ROOM_FOR_SURGE = 0.8
 """The free cells that there must be for each cell that a surge costs."""
 ROOM_TO_REGROW = 25
 """With no more free cells than this, the round is likely to end before a sacrifice grows back."""
-EDGE_SPARED = 0.7
+EDGE_SPARED = 0.5
 """How much of its growing edge a colony gives up for a larger surge. The rest still covers most of it."""
 CRAMPED = 5
 """With fewer free cells than this, those that a rival is about to take are worth a spore too."""
-CONFRONT = 0.85
-"""How often a spore goes right in front of a rival's growth, to cut it off."""
+BOLD = 0.6
+"""How often a seat plants right in front of a rival's growth, and gives up edge cells to do so."""
 
 
 class Policy:
@@ -50,7 +50,8 @@ class Policy:
         edge = own & (grid.around(position.empty & ~position.fallow) | by_rivals)
         inner = own ^ edge
         spare = inner.bit_count()
-        rings = SURGE[spare + int(EDGE_SPARED * edge.bit_count())]
+        bold = self._random() < BOLD
+        rings = SURGE[spare + int(EDGE_SPARED * edge.bit_count()) if bold else spare]
         while rings and room < 2 + ROOM_FOR_SURGE * surge_cost(rings):
             rings -= 1
         size = surge_cost(rings)
@@ -63,7 +64,7 @@ class Policy:
 
         if room < CRAMPED:
             among = position.empty & by_rivals | free
-        elif self._random() < CONFRONT:
+        elif bold:
             among = free & grid.around(by_rivals & position.empty) or free
         else:
             among = free
