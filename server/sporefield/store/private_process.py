@@ -120,6 +120,8 @@ class RedisProcess:
             # A half-written last command was never acknowledged, so dropping it loses nothing.
             "aof-load-truncated": "yes",
             "maxmemory-policy": "noeviction",
+            # A backup starts at once, without waiting for other replicas to ask too.
+            "repl-diskless-sync-delay": "0",
         }
         return [
             str(self._program),

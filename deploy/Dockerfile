@@ -1,0 +1,26 @@
+# From the top of the checkout: docker build -f deploy/Dockerfile -t sporefield .
+FROM python:3.11-slim AS build
+WORKDIR /usr/src/sporefield
+COPY pyproject.toml LICENSE ./
+COPY server server
+COPY client_web client_web
+# The package's build hook fetches Node and bundles the page; neither reaches the final image.
+RUN python -m venv /opt/sporefield \
+    && /opt/sporefield/bin/pip install --no-cache-dir --constraint server/constraints.txt .
+
+FROM python:3.11-slim
+RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/sporefield sporefield
+COPY --from=build /opt/sporefield /opt/sporefield
+ENV PATH=/opt/sporefield/bin:$PATH \
+    SPOREFIELD_HOST=0.0.0.0 \
+    SPOREFIELD_PORT=8000 \
+    SPOREFIELD_DATA=/var/lib/sporefield/data \
+    SPOREFIELD_LOG_FORMAT=json
+USER 10001:10001
+# Used only without SPOREFIELD_REDIS, for the private Redis and its data.
+VOLUME /var/lib/sporefield
+EXPOSE 8000
+HEALTHCHECK --interval=10s --timeout=5s --start-period=60s --start-interval=1s \
+    CMD ["python", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['SPOREFIELD_PORT'])); c.request('GET', '/readyz'); raise SystemExit(c.getresponse().status != 200)"]
+ENTRYPOINT ["sporefield"]
+CMD ["serve"]

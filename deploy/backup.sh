@@ -1,0 +1,36 @@
+#!/bin/sh
+# Copies a running Redis, as it is at one instant, into a new folder that a server can start from.
+set -eu
+
+fail() {
+	echo "$1" >&2
+	exit 1
+}
+
+[ $# -eq 2 ] || fail "Usage: backup.sh SOURCE NEW_FOLDER, where SOURCE is a --data folder or a redis:// URL."
+source=$1
+target=${2%/}
+[ ! -e "$target" ] || fail "$target exists already."
+
+PATH=$PATH:${XDG_CACHE_HOME:-$HOME/.cache}/sporefield/valkey-server-8/bin
+cli=$(command -v valkey-cli || command -v redis-cli) || fail "Put valkey-cli or redis-cli on PATH."
+
+case $source in
+*://*) set -- -u "$source" ;;
+*)
+	[ -S "$source/redis.sock" ] || fail "No server is running in $source. A stopped one's folder can just be copied."
+	set -- -s "$source/redis.sock"
+	;;
+esac
+
+# The folder is readable by its owner alone, and gets its name only when it is complete.
+draft=$(mktemp -d "$target.XXXXXX")
+trap 'rm -rf "$draft"' EXIT
+mkdir "$draft/appendonlydir"
+
+# With its append-only file on, Redis ignores a dump.rdb. So the snapshot becomes that file's first part.
+"$cli" "$@" --rdb "$draft/appendonlydir/appendonly.aof.1.base.rdb"
+echo "file appendonly.aof.1.base.rdb seq 1 type b" >"$draft/appendonlydir/appendonly.aof.manifest"
+[ ! -e "$source/engine.json" ] || cp "$source/engine.json" "$draft"
+mv "$draft" "$target"
+echo "Saved $target."

@@ -1,0 +1,80 @@
+# SITE_DOMAIN=play.example.org docker compose -f deploy/compose.yaml up --build --detach
+name: sporefield
+
+x-service: &service
+  restart: unless-stopped
+  security_opt: ["no-new-privileges:true"]
+  logging:
+    driver: local
+
+x-node: &node
+  <<: *service
+  build:
+    context: ..
+    dockerfile: deploy/Dockerfile
+  init: true
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  ulimits:
+    nofile: 65536
+  stop_grace_period: 60s
+  networks: [inside]
+  depends_on:
+    valkey:
+      condition: service_healthy
+  environment:
+    SPOREFIELD_REDIS: redis://valkey:6379
+    SPOREFIELD_TRUSTED_PROXY: 172.29.71.2
+    SPOREFIELD_METRICS_HOST: 0.0.0.0
+    SPOREFIELD_METRICS_PORT: "9100"
+
+services:
+  caddy:
+    <<: *service
+    image: caddy:2
+    ports: ["80:80", "443:443", "443:443/udp"]
+    ulimits:
+      nofile: 262144
+    environment:
+      SITE_DOMAIN: ${SITE_DOMAIN:?Set SITE_DOMAIN to the public name of the site}
+      SITE_NODES: node1:8000 node2:8000
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+    networks:
+      outside:
+      inside:
+        ipv4_address: 172.29.71.2
+
+  node1: *node
+  node2: *node
+
+  valkey:
+    <<: *service
+    image: valkey/valkey:9
+    command: >-
+      valkey-server --appendonly yes --appendfsync always --save ""
+      --maxmemory ${VALKEY_MEMORY:-1gb} --maxmemory-policy noeviction
+    volumes:
+      - games:/data
+    networks: [inside]
+    healthcheck:
+      test: ["CMD", "valkey-cli", "-e", "ping"]
+      interval: 2s
+      retries: 30
+
+networks:
+  outside:
+  # No route to or from the internet: Valkey and the metrics are reachable only from these containers.
+  inside:
+    internal: true
+    ipam:
+      config:
+        - subnet: 172.29.71.0/24
+          # Caddy's fixed address lies outside the range from which the others get theirs.
+          ip_range: 172.29.71.128/25
+
+volumes:
+  certificates:
+  games:
