@@ -141,3 +141,18 @@ async def test_a_mistake_gets_one_clear_line(module_node, room, write_bot, start
         )
         assert (result.returncode, result.stderr.count("\n")) == (1, 1), result.stderr
         assert cause in result.stderr
+
+
+async def test_it_finds_its_way_in_a_game_played_in_real_time(module_node, stage, tmp_path):
+    (tmp_path / "friend.py").write_text(
+        "from sporefield.games.slime import game\n"
+        "def move(view):\n"
+        "    return game.levels['classic'].choose(view, 0, None)\n"
+    )
+    async with Client(module_node.url) as client:
+        room = await client.create("slime", {"seats": 2})
+        words = [SPOREFIELD, "bot", tmp_path / "friend.py", "--join", f"{module_node.url}/r/{room.code}"]
+        bot = stage.enter_context(Process(words, tmp_path / "log"))
+        await begin(room)
+        await room.wait_for(lambda room: any(event["kind"] == "triggered" for event in room.events))
+        assert "forfeits" not in bot.log

@@ -60,6 +60,8 @@ class Load:
         """Start a match in each room. Raises the first `ClientError`, since the rest would be alike."""
         await self._open_table(0)
         await _each(self._open_table, range(1, rooms))
+        # Only now, or the first rooms' clocks would run out while the last were being opened.
+        await _each(lambda table: table[0].act({"type": "start"}), self.tables)
 
     async def play(self, seconds: float) -> float:
         """Returns how long it really took."""
@@ -94,7 +96,6 @@ class Load:
                 await table[-1].act({"type": "ready", "ready": True})
             else:
                 table.append(await client.create(self.game.id, self.settings, private=True))
-        await table[0].act({"type": "start"})
         self.tables.append(table)
 
     def _count_error(self, message: Message) -> None:
@@ -151,7 +152,7 @@ async def _leave(client: Client) -> None:
         await asyncio.wait_for(room.leave(), PATIENCE / 6)
 
 
-async def _each(deed: Callable[[T], Awaitable[None]], items: Iterable[T]) -> None:
+async def _each(deed: Callable[[T], Awaitable[object]], items: Iterable[T]) -> None:
     queue = iter(items)
 
     async def work() -> None:

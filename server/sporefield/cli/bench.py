@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 DEFAULT_ROOMS = 10
 SPARE_FILES = 64
+EASY_RATE = 1000
+"""Moves a second that one core can send with room to spare."""
 BUSY = 0.85
 """The share of a core from which this process's own queue shows in the latencies."""
 PERCENTILES = {"p50": 0.5, "p90": 0.9, "p99": 0.99, "max": 1.0}
@@ -58,10 +60,20 @@ class Figures(msgspec.Struct):
     "--rooms", type=click.IntRange(1, 100_000), help=f"Rooms to play in.  [default: {DEFAULT_ROOMS}]"
 )
 @click.option("--connections", type=click.IntRange(1, 100_000), help="In place of --rooms: seats to fill.")
-@click.option("--think", type=click.FloatRange(0, 3600), default=2, show_default=True, metavar="SECONDS",
-              help="The mean pause before a move; 0 saturates the server.")  # fmt: skip
-@click.option("--duration", type=click.FloatRange(0, 86_400, min_open=True), default=20, show_default=True,
-              metavar="SECONDS", help="How long to play once every room is open.")  # fmt: skip
+@click.option(
+    "--think",
+    type=click.FloatRange(0, 3600),
+    metavar="SECONDS",
+    help="The mean pause before a move; 0 saturates.  [default: 2, or 1 for each 1,000 connections if more]",
+)
+@click.option(
+    "--duration",
+    type=click.FloatRange(0, 86_400, min_open=True),
+    default=20,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to play once every room is open.",
+)
 @game_option
 @settings_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of text.")
@@ -69,7 +81,7 @@ def command(
     urls: tuple[str, ...],
     rooms: int | None,
     connections: int | None,
-    think: float,
+    think: float | None,
     duration: float,
     game: str | None,
     settings: dict[str, Any],
@@ -90,10 +102,11 @@ def command(
     if not chosen.levels:
         raise click.ClickException(f"{chosen.title} has no AI level that could play its seats.")
     rooms = math.ceil(connections / complete["seats"]) if connections else rooms or DEFAULT_ROOMS
-    _allow_files(rooms * complete["seats"])
+    seats = rooms * complete["seats"]
+    _allow_files(seats)
     # Thousands of long-lived connections make each full collection a pause that would count as latency.
     gc.set_threshold(50_000, 20, 1000)
-    load = Load(list(urls), chosen, complete, think)
+    load = Load(list(urls), chosen, complete, max(2, seats / EASY_RATE) if think is None else think)
     with asyncio.Runner(loop_factory=_new_loop) as runner:
         figures = runner.run(_run(load, rooms, duration))
     click.echo(msgspec.json.encode(figures) if as_json else _as_text(figures, load.examples))
@@ -213,6 +226,7 @@ def _as_text(figures: Figures, examples: dict[str, str]) -> str:
     errors = [f"{count:,} {code} ({examples[code]})" for code, count in figures.errors.items()]
     rows = {
         "Load": f"{figures.connections:,} connections in {figures.rooms:,} rooms, for {figures.seconds:g} s",
+        "Mean thought": f"{figures.think:g} s",
         "Turns a second": f"{figures.turns_per_second:,.1f}",
         "Moves a second": f"{figures.moves_per_second:,.1f}",
         "Latency, ms": latency or "no move was made",
