@@ -51,16 +51,14 @@ def main():
     size, seats = arena["settings"]["grid_size"], arena["settings"]["seats"]
     rounds = list(rounds_in(arena["matches"]))
     turns = [one.turns for one in rounds]
-    print(
-        f"{[player['name'] for player in arena['players']]}, {size} x {size}, {seats} seats, {len(rounds)} rounds"
-    )
+    names = " and ".join(player["name"] for player in arena["players"])
+    print(f"{names}: {size} x {size}, {seats} seats, {len(rounds)} rounds")
     print(f"  turns: {mean(turns):.1f} ({min(turns)} to {max(turns)})")
     print(f"  ended by the turn limit: {mean(one.reason == 'turn_limit' for one in rounds):.0%}")
     print(f"  drawn: {mean(one.counts.count(max(one.counts)) > 1 for one in rounds):.0%}")
     for threshold in THRESHOLDS:
-        print(
-            f"  reached {threshold}: {mean(one.most_cells * 100 >= threshold * size**2 for one in rounds):.0%}"
-        )
+        share = mean(one.most_cells * 100 >= threshold * size**2 for one in rounds)
+        print(f"  reached {threshold}: {share:.0%}")
     for seat in range(seats):
         print(f"  seat {seat}: {with_interval([one.score(seat) for one in rounds])}")
     by_depth = defaultdict(list)

@@ -209,6 +209,7 @@ def test_the_final_board_stays_until_every_person_is_ready():
         shown = match.view()["match"]
         assert (shown["turn"], shown["result"], set(shown["owner"])) == (1, None, {-1})
         assert match.deadline == match.now + 45_000
+        assert not any(seat["ready"] for seat in match.view()["seats"])
 
 
 def test_the_next_round_starts_after_twenty_seconds_even_without_a_clock():

@@ -39,7 +39,7 @@ def test_a_preview_does_not_depend_on_a_sealed_move():
     assert not before["may_be_last"]
 
 
-def test_a_preview_warns_before_nearly_every_last_turn_and_seldom_long_before():
+def test_a_preview_warns_before_the_last_turn_and_seldom_long_before():
     warned_by_turns_left = {}
     for seed in range(60):
         match, warned = LocalMatch(game, {"rounds_to_win": 1}, seed=seed), []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Raw, Struct
@@ -115,7 +116,7 @@ class Board(Struct, frozen=True, array_like=True):
             if owner[cell] != seat:
                 raise Refused(f"Cell {cell} is not yours, so you cannot sacrifice it.")
         if len(sacrifice) > 1 and len(set(sacrifice)) < len(sacrifice):
-            twice = next(cell for cell in sacrifice if sacrifice.count(cell) > 1)
+            [(twice, _)] = Counter(sacrifice).most_common(1)
             raise Refused(f"Cell {twice} is named twice in the sacrifice.")
 
     def _off_board(self, cell: int) -> Refused:

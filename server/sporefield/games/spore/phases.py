@@ -135,6 +135,7 @@ class Match(Phase[Table, Score]):
     def next_round(self) -> None:
         self.state.round += 1
         self.state.result = None
+        self.table.clear_ready()
         self.emit(RoundStart(self.state.round))
         self.set_child(Round, self.state.settings)
 

@@ -14,6 +14,8 @@ from sporefield.games.spore.settings import LARGEST_GRID, Domination
 from sporefield.games.spore.sight import planning_seat, playing_seats
 
 RICHEST = SPORE_NUTRIENT + LARGEST_GRID**2
+PLACES_TRIED = 40
+"""Bounds a preview's work. Only a huge surge has more places, and then neighbouring ones differ little."""
 
 Layer = Annotated[list[int], Meta(max_length=LARGEST_GRID**2)]
 
@@ -66,6 +68,7 @@ def _could_end(before: Board, after: Board, rivals: list[int], domination: int) 
         rings = 1 + surge_for(len(before.sheltered(rival)))
         # Some spore has to reach the first cell left, so only the places near it need a look.
         places = grid.listed(grid.flood(grid.bit[grid.area - left.bit_length()], empty, rings))
+        places = places[:: 1 + len(places) // PLACES_TRIED]
         reach = max((grid.flood(grid.bit[place], empty, rings) & left for place in places), key=int.bit_count)
         # A surge costs as many cells as it adds, so the most that a spore gains is itself and one ring.
         most_cells = after.counts[rival] + min(empty.bit_count(), 1 + 6 * rings)

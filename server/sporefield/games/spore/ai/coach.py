@@ -86,10 +86,14 @@ class SporeCoach:
 
     def moments(self, frames: Sequence[Frame]) -> list[Moment]:
         moments: list[Moment] = []
+        resigned: set[int] = set()
         for index, frame in enumerate(frames):
             for event in frame.events:
-                if event["kind"] == "reveal":
-                    moments.append(_moment(frames, index, convert(event["moves"], list[Choice | None])))
+                if event["kind"] == "resigned":
+                    resigned.add(event["seat"])
+                elif event["kind"] == "reveal":
+                    moves = convert(event["moves"], list[Choice | None])
+                    moments.append(_moment(frames, index, moves, resigned))
                 elif event["kind"] == "round_end":
                     for moment in moments:
                         if moment.played.round == frame.view["match"]["round"]:
@@ -118,14 +122,8 @@ class SporeCoach:
         return Analysis(ANALYSIS_VERSION, turns, rounds, deciding)
 
 
-def _moment(frames: Sequence[Frame], index: int, moves: list[Choice | None]) -> Moment:
+def _moment(frames: Sequence[Frame], index: int, moves: list[Choice | None], resigned: set[int]) -> Moment:
     before = frames[index - 1].view
-    resigned = {
-        event["seat"]
-        for frame in frames[: index + 1]
-        for event in frame.events
-        if event["kind"] == "resigned"
-    }
     seats = [{"resigned": seat in resigned} for seat in range(len(moves))]
     played = Played(before["match"]["round"], before["match"]["turn"], index - 1, index, moves)
     return Moment(played, {"settings": before["settings"], "match": before["match"], "seats": seats})
