@@ -1,0 +1,88 @@
+"""`make bench`: Spore Field against Colyseus and boardgame.io. docs/performance.md explains the method."""
+
+import json
+import resource
+import statistics
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.table import Table
+
+from tests.bench import measures
+from tests.bench.chart import draw
+from tests.bench.servers import BOARDGAME, COLYSEUS, COLYSEUS_SAVING, OURS, OURS_PRIVATE, install_peers
+
+MEASURES = {
+    "turn": ("µs", [OURS, COLYSEUS_SAVING, COLYSEUS, BOARDGAME, OURS_PRIVATE]),
+    "turn_1000": ("µs", [OURS]),
+    "turn_32": ("µs", [OURS]),
+    "update": ("µs", [OURS, COLYSEUS]),
+    "connection": ("KiB", [OURS, COLYSEUS]),
+    "latency": ("ms", [OURS, COLYSEUS_SAVING, OURS_PRIVATE]),
+    "matches": ("MiB", [OURS]),
+}
+# Our figure for a measure, over another figure, may be this much at most.
+TARGETS = [
+    ("turn", ("turn", COLYSEUS_SAVING, "value"), 0.8),
+    ("turn", ("turn", BOARDGAME, "value"), 0.5),
+    ("update", ("update", COLYSEUS, "value"), 0.5),
+    ("connection", ("connection", COLYSEUS, "value"), 0.6),
+    ("latency", ("latency", COLYSEUS_SAVING, "value"), 1),
+    ("turn_1000", ("turn", OURS, "value"), 1.2),
+    ("turn_32", ("turn", OURS, "value"), 7),
+    ("matches", ("matches", OURS, "after_2000"), 1.02),
+]
+
+
+@click.command(help=__doc__)
+@click.argument("only", nargs=-1, type=click.Choice(list(MEASURES)))
+@click.option("--runs", default=3, show_default=True, help="Each figure is the median of this many.")
+@click.option("--seconds", default=8, show_default=True, help="Of each timed run.")
+@click.option("--ours", is_flag=True, help="Leave the other servers out.")
+@click.option("--json", "json_file", type=Path, help="Write every run's figures here.")
+@click.option("--chart", type=Path, help="Draw the comparison here, as SVG.")
+def main(only, runs, seconds, ours, json_file, chart):
+    console = Console()
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 10_240) if hard > 0 else 10_240, hard))
+    install_peers()
+    results = {}
+    # The servers take turns, so that a slow spell of the machine does not fall on one alone.
+    for run in range(1, runs + 1):
+        for measure in only or MEASURES:
+            for server in MEASURES[measure][1][: 1 if ours else None]:
+                figures = getattr(measures, measure)(server, seconds)
+                results.setdefault(measure, {}).setdefault(server, []).append(figures)
+                console.print(
+                    f"run {run}, {measure}, {server}: {figures['value']:.1f} {MEASURES[measure][0]}"
+                )
+
+    def median(measure, server, part="value"):
+        return statistics.median(figures[part] for figures in results[measure][server])
+
+    table = Table("Measure", "Server", "Median", "Range", "Also")
+    for measure, servers in results.items():
+        for server, figures in servers.items():
+            values = [run["value"] for run in figures]
+            parts = (f"{part} {median(measure, server, part):.1f}" for part in figures[0] if part != "value")
+            middle = f"{median(measure, server):.1f} {MEASURES[measure][0]}"
+            table.add_row(measure, server, middle, f"{min(values):.1f}-{max(values):.1f}", ", ".join(parts))
+    console.print(table)
+
+    table = Table("Measure", "Against", "Ratio", "At most", "")
+    for measure, against, most in TARGETS:
+        if measure in results and against[1] in results.get(against[0], ()):
+            ratio = median(measure, OURS) / median(*against)
+            label = ", ".join(word for word in against if word != "value")
+            table.add_row(measure, label, f"{ratio:.2f}", str(most), "met" if ratio <= most else "MISSED")
+    console.print(table)
+
+    if json_file:
+        json_file.write_text(json.dumps(results, indent=1))
+    if chart:
+        chart.write_text(draw({m: {server: median(m, server) for server in results[m]} for m in results}))
+
+
+if __name__ == "__main__":
+    main()
