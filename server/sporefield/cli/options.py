@@ -38,7 +38,7 @@ redis_option = setting(
 )
 data_option = setting(
     "--data",
-    "The private Redis's folder; by default one in your home.",
+    "The private Redis's folder; by default ~/.local/share/sporefield on Linux.",
     type=click.Path(path_type=Path),
     metavar="DIR",
 )

@@ -73,7 +73,8 @@ _DAYS = click.FloatRange(0, 36_500, min_open=True)
 )
 @setting(
     "--ai-workers",
-    "Processes for searching AIs and hints; by default one fewer than the cores, from 1 to 4.",
+    "Processes for searching AIs and hints, shared out among --workers; by default one fewer than the cores, "
+    "from 1 to 4.",
     type=click.IntRange(1, 256),
     default=lambda: min(4, max(1, (os.cpu_count() or 1) - 1)),
 )

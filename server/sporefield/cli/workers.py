@@ -1,6 +1,7 @@
 """`serve --workers N`: nodes on one port, under a parent that replaces them and joins their metrics."""
 
 import logging
+import math
 import signal
 import socket
 import sys
@@ -8,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from prometheus_client import Metric
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
@@ -40,7 +41,7 @@ class _Slot:
 
 class Workers(Collector):
     def __init__(self, config: Config, count: int) -> None:
-        self._config = config
+        self._config = replace(config, ai_workers=math.ceil(config.ai_workers / count))
         self._slots = [_Slot() for _ in range(count)]
         self._legacy: list[Metric] = []
         self._restarts = 0
