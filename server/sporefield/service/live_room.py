@@ -112,7 +112,8 @@ class LiveRoom:
         entries = read_entries(news.entries)
         if entries and entries[-1].commit == self.commit:
             return
-        if not entries or entries[0].parent != self.commit:
+        # News is sent before any replica has its commit. A round trip of our own waits for them.
+        if not entries or entries[0].parent != self.commit or self._lane.rooms.store.wait_replicas:
             self.wake()
             return
         for entry in entries:
@@ -271,9 +272,9 @@ class LiveRoom:
     def _correct_presence(self, batch: Batch, machine: RoomMachine) -> None:
         node, here, state = self._lane.rooms.node_id, self.audience.people(), machine.state
         arriving = {job.arriving for job in self._queue}
-        gone = [
-            p for p, m in state.members.items() if node in m.nodes and p not in here and p not in arriving
-        ]
+        absent = [p for p, member in state.members.items() if node in member.nodes and p not in here]
+        gone = [player for player in absent if player not in arriving]
+        self._presence_unsure = len(gone) < len(absent)  # Their join may yet be refused.
         # Another node took these offline, while this one could not reach Redis.
         missing = [p for p in here if p not in state.members or node not in state.members[p].nodes]
         for player in missing + gone:

@@ -45,6 +45,8 @@ class Lane:
         self._marked: dict[LiveRoom, None] = {}
         self._running = False
         self._leased = False
+        self._epoch = 0
+        """Rises with each call whose outcome is unknown."""
 
     @property
     def busy(self) -> bool:
@@ -62,7 +64,9 @@ class Lane:
     async def beat(self) -> None:
         """Renew this node's lease, and learn of any downtime."""
         rooms = self.rooms
-        beat = await heartbeat.beat(rooms.store, self.group, rooms.node_id, 2 * rooms.lifetimes.room)
+        beat = await heartbeat.beat(
+            rooms.store, self.group, rooms.node_id, self._epoch, 2 * rooms.lifetimes.room
+        )
         self.lapsed.update(beat.lapsed)
         if beat.paused != self.paused or (self._leased and not beat.held):
             self.paused = beat.paused
@@ -88,7 +92,9 @@ class Lane:
             return
         started = time.perf_counter()
         try:
-            answers = await commit(self.rooms.store, self.group, self.paused, proposals)
+            answers = await commit(
+                self.rooms.store, self.group, self.rooms.node_id, self._epoch, self.paused, proposals
+            )
         except (StoreError, ClockMoved) as error:
             for room in sent:
                 room.unanswered()
@@ -108,6 +114,7 @@ class Lane:
     async def _recover(self, error: Exception) -> None:
         try:
             if not isinstance(error, ClockMoved):
+                self._epoch += 1
                 raise error
             await self.beat()
         except StoreError as failure:

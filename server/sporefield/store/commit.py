@@ -23,9 +23,9 @@ log entries to read first, and the writes."""
 # A tuple and a general list of writes, because this runs for every move: see docs/architecture.md.
 _COMMIT = Script(f"""
 local call = redis.call
-local clock, time = call('HMGET', KEYS[1] .. 'clock', 'beat', 'paused'), call('TIME')
+local clock, time = call('HMGET', KEYS[1] .. 'clock', 'beat', 'paused', 'epoch:' .. ARGV[3]), call('TIME')
 local silence = time[1] * 1000 + time[2] / 1000 - (clock[1] or 0)
-if silence > {LONGEST_GAP_MS} or (clock[2] or '0') ~= ARGV[2] then return false end
+if silence > {LONGEST_GAP_MS} or (clock[2] or '0') ~= ARGV[2] or clock[3] ~= ARGV[4] then return false end
 
 local answers = {{}}
 for index, proposal in ipairs(cmsgpack.unpack(ARGV[1])) do
@@ -67,17 +67,21 @@ class Overtaken(msgspec.Struct, frozen=True):
 
 
 class ClockMoved(Exception):
-    """Nothing was written: there has been downtime that the proposals do not allow for."""
+    """Nothing was written: a heartbeat must come first, to learn of downtime or to record a new epoch."""
 
 
 _ACCEPTED = Accepted()
 
 
 async def commit(
-    store: Store, group: Group, paused: int, proposals: list[Proposal]
+    store: Store, group: Group, node: str, epoch: int, paused: int, proposals: list[Proposal]
 ) -> list[Accepted | Overtaken]:
-    """Each proposal is all or nothing. Sending one twice is safe: the second no longer fits the head."""
-    answers = await store.run(group[0], _COMMIT, _pack(proposals), paused, durable=True)
+    """Each proposal is all or nothing. Sending one twice is safe: the second no longer fits the head.
+
+    Only the node's latest `epoch` is accepted. A call that it has given up on may still be in the network,
+    and must not land once the node has reloaded the room or has been taken for dead: nobody would hear of it.
+    """
+    answers = await store.run(group[0], _COMMIT, _pack(proposals), paused, node, epoch, durable=True)
     if answers is None:
         raise ClockMoved
     return [

@@ -28,11 +28,13 @@ for field, lease in pairs(fields) do
       redis.call('HSET', clock, field, now + {NODE_LEASE_MS // 2})
     elseif (fields['reaping:' .. node] or 0) < now then
       redis.call('HSET', clock, 'reaping:' .. node, now + {REAPING_LEASE_MS})
+      redis.call('HDEL', clock, 'epoch:' .. node)
       lapsed[#lapsed + 1] = node
     end
   end
 end
 redis.call('HSET', clock, 'beat', now, 'paused', paused, me, now + {NODE_LEASE_MS})
+redis.call('HSET', clock, 'epoch:' .. ARGV[1], math.max(fields['epoch:' .. ARGV[1]] or 0, ARGV[3]))
 redis.call('EXPIRE', clock, ARGV[2])
 return {{paused, (fields[me] or 0) >= now and 1 or 0, lapsed}}
 """)
@@ -40,12 +42,13 @@ return {{paused, (fields[me] or 0) >= now and 1 or 0, lapsed}}
 _FORGET = Script(f"""{_NOW}
 redis.call('HDEL', clock, 'reaping:' .. ARGV[1])
 if tonumber(redis.call('HGET', clock, 'node:' .. ARGV[1]) or 0) < now then
-  redis.call('HDEL', clock, 'node:' .. ARGV[1])
+  redis.call('HDEL', clock, 'node:' .. ARGV[1], 'epoch:' .. ARGV[1])
   redis.call('DEL', unpack(ARGV, 2))
 end
 """)
 
 _RETIRE = Script("redis.call('HSET', KEYS[1] .. 'clock', 'node:' .. ARGV[1], 0)")
+_NOTHING = Script("return 0")
 
 
 @dataclass(frozen=True)
@@ -58,8 +61,11 @@ class Beat:
     """Nodes whose players this node should now take offline."""
 
 
-async def beat(store: Store, group: Group, node: str, lifetime: int) -> Beat:
-    paused, held, lapsed = await store.run(group[0], _BEAT, node, lifetime)
+async def beat(store: Store, group: Group, node: str, epoch: int, lifetime: int) -> Beat:
+    if store.wait_replicas:
+        # Without its replicas the store takes no moves, so that time must count as downtime.
+        await store.run(group[0], _NOTHING, durable=True)
+    paused, held, lapsed = await store.run(group[0], _BEAT, node, lifetime, epoch)
     return Beat(paused, bool(held), [name.decode() for name in lapsed])
 
 

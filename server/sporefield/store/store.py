@@ -49,7 +49,7 @@ class Store:
         self.groups: list[Group] = [(shard,) for shard in shards] if url.kind == "cluster" else [shards]
         self.addresses: list[Address] = []
         self.primaries: dict[Address, Primary] = {}
-        self._wait_replicas = wait_replicas
+        self.wait_replicas = wait_replicas
         self._locator = Locator(url)
 
     async def locate(self) -> bool:
@@ -84,12 +84,12 @@ class Store:
         line, after = primary.general, list[Command]()
         if durable:
             line = primary.durable
-            if self._wait_replicas:
-                after = [("EVAL", _MARK.source, 1, prefix), ("WAIT", self._wait_replicas, REPLICA_WAIT_MS)]
+            if self.wait_replicas:
+                after = [("EVAL", _MARK.source, 1, prefix), ("WAIT", self.wait_replicas, REPLICA_WAIT_MS)]
         try:
             replies = await line.send([("EVALSHA", script.sha, 1, prefix, *args), *after])
         except MissingScript:
             replies = await line.send([("EVAL", script.source, 1, prefix, *args), *after])
-        if after and replies[-1] < self._wait_replicas:
-            raise StoreError(f"only {replies[-1]} of {self._wait_replicas} replicas confirmed a write")
+        if after and replies[-1] < self.wait_replicas:
+            raise StoreError(f"only {replies[-1]} of {self.wait_replicas} replicas confirmed a write")
         return replies[0]
