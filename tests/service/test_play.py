@@ -4,23 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.support.wire import Wire, start_match
-
-
-async def play_to_the_end(wire, room, seat):
-    while True:
-        await wire.until(
-            lambda: seat in wire.view(room)["waiting"] or wire.rooms[room]["phase"] == ["finished"]
-        )
-        state = wire.rooms[room]
-        if state["phase"] == ["finished"]:
-            return
-        if state["phase"][-1] == "over":
-            action = {"type": "ready", "ready": True}
-        else:
-            empty = [cell for cell, owner in enumerate(state["view"]["match"]["owner"]) if owner == -1]
-            action = {"type": "move", "place": empty[-seat], "sacrifice": []}
-        await wire.ok("act", room=room, action=action, phase_id=state["phase_id"])
+from tests.support.wire import Wire, play_to_the_end, start_match
 
 
 async def test_every_step_reaches_players_and_watchers_on_two_nodes(start_node):

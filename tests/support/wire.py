@@ -135,3 +135,20 @@ async def start_match(host, *guests, game="sporefield", **settings):
     for wire in (host, *guests):
         await wire.until(lambda wire=wire: wire.rooms[room]["seq"] >= seq)
     return room
+
+
+async def play_to_the_end(wire, room, seat):
+    """Plays Spore Field from a corner until the match is finished."""
+    while True:
+        await wire.until(
+            lambda: seat in wire.view(room)["waiting"] or wire.rooms[room]["phase"] == ["finished"]
+        )
+        state = wire.rooms[room]
+        if state["phase"] == ["finished"]:
+            return
+        if state["phase"][-1] == "over":
+            action = {"type": "ready", "ready": True}
+        else:
+            empty = [cell for cell, owner in enumerate(state["view"]["match"]["owner"]) if owner == -1]
+            action = {"type": "move", "place": empty[-seat], "sacrifice": []}
+        await wire.ok("act", room=room, action=action, phase_id=state["phase_id"])

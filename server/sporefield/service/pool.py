@@ -29,6 +29,8 @@ LEAST_SECONDS = 0.03
 """With less than this left of its time, a task is not worth starting."""
 GRACE_SECONDS = 1.0
 """A task that overruns its time by this much is hung."""
+PATIENT_SECONDS = 15.0
+"""The same for a task that no match waits for, whose worker may merely be short of a core."""
 START_SECONDS = 20.0
 
 Reason = Literal["died", "hung", "overloaded", "error"]
@@ -45,6 +47,7 @@ class _Task:
     function: Callable[..., Any]
     args: tuple[object, ...]
     seconds: float
+    grace: float
     result: asyncio.Future[Any]
     asked_at: float = field(default_factory=time.monotonic)
 
@@ -67,11 +70,14 @@ class Pool:
         self._running: dict[asyncio.subprocess.Process, tuple[_Task, float]] = {}
         self._sharing: asyncio.TimerHandle | None = None
 
-    async def run(self, function: Callable[..., T], *args: object, seconds: float) -> T:
+    async def run(
+        self, function: Callable[..., T], *args: object, seconds: float, patient: bool = False
+    ) -> T:
         """Calls the module-level `function(*args, budget)`. Raises `PoolFailure` or its `Refused`."""
         if len(self._queue) >= QUEUED_PER_WORKER * self._size:
             raise PoolFailure("overloaded")
-        task = _Task(function, args, seconds, asyncio.get_running_loop().create_future())
+        grace = PATIENT_SECONDS if patient else GRACE_SECONDS
+        task = _Task(function, args, seconds, grace, asyncio.get_running_loop().create_future())
         self._queue.append(task)
         self._arrival.set()
         self._hire()
@@ -89,7 +95,7 @@ class Pool:
         process = None
         try:
             process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", worker.__name__, "10" if self._live else "19"),
+                *(sys.executable, "-P", "-m", worker.__name__, "5" if self._live else "19"),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
             )
@@ -126,7 +132,7 @@ class Pool:
             task.fail(PoolFailure("overloaded"))
             return True
         # A background worker runs only when the cores are free, so it may be slow without being hung.
-        limit = seconds + GRACE_SECONDS if self._live else 4 * seconds + 30
+        limit = seconds + task.grace if self._live else 4 * seconds + 30
         data = pickle.dumps((task.function, task.args, seconds, limit))
         self._idle -= 1
         self._running[process] = task, now

@@ -69,9 +69,10 @@ async def query(session: Session, request: requests.Query) -> Fields:
     node.limits.spend(limits.HEAVY, session.player)
     node.limits.spend(limits.ADDRESS_HEAVY, session.address)
     try:
-        return {"answer": msgspec.Raw(await node.live_pool.run(answer, *question, seconds=asked.seconds))}
+        encoded = await node.live_pool.run(answer, *question, seconds=asked.seconds, patient=True)
     except PoolFailure:
         raise Refused("The AI is too busy to answer just now. Try again.", "unavailable") from None
+    return {"answer": msgspec.Raw(encoded)}
 
 
 def _look(batch: Batch, player: str) -> tuple[str, View, bool]:

@@ -1,0 +1,71 @@
+import tracemalloc
+
+import msgpack
+import pytest
+
+from sporefield.protocol.codec import MAX_DEPTH, BadFrame, join_messages, read_request
+
+
+def nested(depth):
+    return [nested(depth - 1)] if depth else 0
+
+
+def act(**action):
+    return msgpack.packb({"type": "act", "id": 7, "room": "X", "action": action})
+
+
+def test_unknown_fields_and_nil_options_are_let_through():
+    request = read_request(msgpack.packb({"type": "join", "id": -1, "room": "x", "watch": None, "new": 1}))
+    assert (request.id, request.room, request.watch) == (-1, "x", None)
+
+
+def test_the_largest_sacrifice_fits():
+    assert len(read_request(act(sacrifice=list(range(1023)))).action["sacrifice"]) == 1023
+
+
+def test_nesting_is_allowed_up_to_its_limit():
+    assert read_request(act(deep=nested(MAX_DEPTH - 2))).id == 7
+    with pytest.raises(BadFrame, match="nested"):
+        read_request(act(deep=nested(MAX_DEPTH - 1)))
+
+
+@pytest.mark.parametrize(
+    ("frame", "request_id", "cause"),
+    [
+        (b"", None, "MessagePack"),
+        (b"\xc1", None, "MessagePack"),
+        (act() + b"\x00", None, "MessagePack"),
+        (b"\x91" * 60_000 + b"\x00", None, "nested"),
+        (b"\x81\x90\x00", None, "MessagePack"),
+        (b"\x82\xa2id\x01\xa4type\xa3\xed\xa0\xbd", None, "UTF-8"),
+        (msgpack.packb({"id": 1, "type": msgpack.ExtType(1, b"")}), None, "extension"),
+        (act(sacrifice=[0] * 5000), None, "max_array_len"),
+        (msgpack.packb([1]), None, "map"),
+        (msgpack.packb({"type": "ping", "id": True}), None, "integer"),
+        (msgpack.packb({"type": "ping", "id": 1.0}), None, "integer"),
+        (msgpack.packb({"id": 3}), 3, "type"),
+        (msgpack.packb({"id": 3, "type": "dance"}), 3, "dance"),
+        (msgpack.packb({"id": 3, "type": "join"}), 3, "room"),
+        (msgpack.packb({"id": 3, "type": "create", "game": "x", "key": "k" * 129}), 3, "key"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_frame_is_refused_with_its_cause(frame, request_id, cause):
+    with pytest.raises(BadFrame, match=cause) as refused:
+        read_request(frame)
+    assert (refused.value.code, refused.value.request_id) == ("bad_request", request_id)
+
+
+def test_arrays_that_are_only_announced_get_no_room():
+    tracemalloc.start()
+    try:
+        with pytest.raises(BadFrame):
+            read_request(b"\xdc\x10\x00" * 500)
+        assert tracemalloc.get_traced_memory()[1] < 200_000
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("count", [1, 15, 16, 70_000])
+def test_messages_join_into_one_array(count):
+    assert msgpack.unpackb(join_messages([msgpack.packb(n) for n in range(count)])) == list(range(count))

@@ -1,0 +1,134 @@
+"""The limits that are on by default."""
+
+import asyncio
+import itertools
+from contextlib import suppress
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from sporefield.service import limits
+from tests.support.wire import Wire, play_to_the_end, start_match
+
+_addresses = (f"203.0.113.{number}" for number in itertools.count(1))
+
+
+@pytest.fixture(scope="module")
+def limited(module_stage):
+    return module_stage.start_node("--trusted-proxy", "127.0.0.1", rate_limits=True)
+
+
+@pytest.fixture
+def visit(limited):
+    """Each test stands behind an address of its own, as the node's trusted proxy tells it."""
+    headers = {"X-Forwarded-For": next(_addresses)}
+
+    async def visit(greet=True, **hello):
+        wire = await Wire.connect(limited, additional_headers=headers)
+        if greet:
+            wire.token = (await wire.ok("hello", version=1, **hello))["token"]
+        return wire
+
+    return visit
+
+
+async def first_refusal(most, ask):
+    """How many were let through before it, and the refusal."""
+    for count in range(most):
+        if (reply := await ask()).get("code") == "rate_limited":
+            return count, reply
+    raise AssertionError(f"{most} were let through")
+
+
+async def test_a_classroom_of_forty_behind_one_address_is_never_throttled(visit):
+    async def pair():
+        wires = [await visit(), await visit()]
+        for wire in wires:
+            await wire.ok("rooms")
+            await wire.error("join", room="ACDEF")
+            await wire.create(private=True)
+        room = await start_match(*wires, grid_size=6, rounds_to_win=1)
+        await wires[0].act(room, "chat", text="good luck")
+        await asyncio.gather(*(play_to_the_end(wire, room, seat) for seat, wire in enumerate(wires)))
+        return [message.get("code") for wire in wires for message in wire.messages]
+
+    codes = await asyncio.gather(*(pair() for _ in range(20)))
+    assert set(itertools.chain(*codes)) == {None, "not_found"}
+
+
+async def test_a_flood_is_refused_and_then_cut_off_while_a_neighbour_plays_on(visit):
+    flooder, neighbour = await visit(), await visit()
+    with suppress(ConnectionClosed):
+        for _ in range(3000):
+            await flooder.send("detach", room="x")
+    await flooder.socket.wait_closed()
+    assert flooder.socket.close_code == 1008
+    assert "rate_limited" in {message.get("code") for message in flooder.messages}
+    await neighbour.create()
+
+
+async def test_opening_rooms_is_limited_but_a_repeated_key_is_still_answered(visit):
+    wire = await visit()
+    room = (await wire.ok("create", game="sporefield", key="first"))["room"]
+    count, refusal = await first_refusal(100, lambda: wire.ask("create", game="sporefield"))
+    assert count >= limits.PLAYER_CREATES.burst - 1
+    assert "opening rooms too fast" in refusal["message"]
+    assert (await wire.ok("create", game="sporefield", key="first"))["room"] == room
+
+
+async def test_chat_is_limited_and_moves_are_not(visit):
+    ada, ben = await visit(), await visit()
+    room = await start_match(ada, ben)
+    chat = {"type": "chat", "text": "hi"}
+    count, _ = await first_refusal(100, lambda: ada.ask("act", room=room, action=chat))
+    assert count >= limits.CHAT.burst
+    await ada.act(room, "move", place=0, sacrifice=[])
+    await ben.act(room, "chat", text="hi")
+
+
+async def test_after_many_wrong_codes_a_right_one_tells_nothing(limited, visit):
+    host = await Wire.open(limited)
+    secret = await host.create(private=True)
+    guesser, other_tab = await visit(), await visit()
+    own = await guesser.create()
+    count, _ = await first_refusal(190, lambda: guesser.ask("look", room="ACDEFHJK"))
+    assert count >= limits.MISSES.burst
+    await first_refusal(3, lambda: other_tab.ask("join", room="ACDEFHJK"))
+    assert (await other_tab.error("look", room=secret))["code"] == "rate_limited"
+    await guesser.act(own, "ready", ready=True)
+
+
+async def test_a_players_connections_are_limited(visit):
+    tabs = [await visit()]
+    tabs += [await visit(token=tabs[0].token) for _ in range(limits.CONNECTIONS_PER_PLAYER - 1)]
+    refusal = await (await visit(greet=False)).error("hello", version=1, token=tabs[0].token)
+    assert (refusal["code"], "tabs" in refusal["message"]) == ("rate_limited", True)
+
+
+async def test_an_addresss_connections_are_limited(limited, visit):
+    held = await asyncio.gather(*(visit(greet=False) for _ in range(limits.CONNECTIONS_PER_ADDRESS)))
+    with pytest.raises(InvalidStatus) as refused:
+        await visit(greet=False)
+    assert refused.value.response.status_code == 429
+    await Wire.open(limited)
+    await asyncio.gather(*(wire.close() for wire in held))
+    await visit()
+
+
+async def test_a_players_rooms_are_limited_until_they_leave_one(start_node):
+    unlimited = start_node()
+    host, guest = await Wire.open(unlimited), await Wire.open(start_node(rate_limits=True))
+    *rooms, one_more = [await host.create() for _ in range(limits.ROOMS_PER_PLAYER + 1)]
+    unlimited_tab = await Wire.open(unlimited, token=guest.token)
+    for room in rooms:
+        await unlimited_tab.ok("join", room=room)
+    assert "Leave some" in (await guest.error("join", room=one_more))["message"]
+    await guest.ok("join", room=rooms[1])
+    await guest.ok("leave", room=rooms[0])
+    await guest.ok("join", room=one_more)
+
+
+async def test_a_connection_that_never_says_hello_is_closed(visit):
+    wire = await visit(greet=False)
+    await wire.socket.wait_closed()
+    assert (wire.socket.close_code, "hello" in wire.socket.close_reason) == (1008, True)
