@@ -1,8 +1,11 @@
 """Plays a finished match again from its tape, under the rules."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 
-from sporefield.engine import Actor, Frame, Refused
+import msgspec
+
+from sporefield.engine import Actor, Budget, Frame, Refused
 from sporefield.lobby.actions import read_action
 from sporefield.lobby.catalog import find_game
 from sporefield.lobby.local import plain
@@ -10,6 +13,10 @@ from sporefield.lobby.machine import Change, RoomMachine, new_room
 from sporefield.lobby.room import Room
 from sporefield.lobby.state import Patience, Person, Seat
 from sporefield.lobby.tape import MatchRecord, Status, Step
+from sporefield.lobby.text import quoted
+
+MAX_FILM_BYTES = 64_000_000
+"""Of frames, before they are compressed."""
 
 _FOR_EVER = 1 << 60
 
@@ -17,23 +24,21 @@ _FOR_EVER = 1 << 60
 def replay(record: MatchRecord, steps: Sequence[Step]) -> Iterator[tuple[RoomMachine, Change]]:
     """The room after the match's start and after each step. Raises `Refused` where the tape breaks a rule."""
     machine = _seat(record)
-    yield machine, machine.room_step(record.started, Room.begin_match, record.seed)
+    yield machine, machine.room_step(record.started, _begin, record)
     for number, step in enumerate(steps, 1):
         try:
             change = _take(machine, record.started + step.at, step)
         except Refused as refusal:
-            raise Refused(f"Step {number} breaks the rules: {refusal}", "bad_request") from None
+            raise _broken(record, f"Step {number} breaks the rules: {refusal}") from None
         yield machine, change
     outcome = machine.state.outcome
     if outcome is None:
-        raise Refused(
-            f"The match has not ended after its {len(steps)} steps: some are missing.", "bad_request"
-        )
+        raise _broken(record, f"The match has not ended after its {len(steps)} steps: some are missing.")
     if (outcome.winners, outcome.reason) != (record.winners, record.reason):
-        raise Refused(
-            f"The stated result (winners {record.winners}, {record.reason}) is not what the steps give "
-            f"(winners {outcome.winners}, {outcome.reason}).",
-            "bad_request",
+        raise _broken(
+            record,
+            f"The stated result (winners {record.winners}, {quoted(record.reason)}) is not what the steps "
+            f"give (winners {outcome.winners}, {quoted(outcome.reason)}).",
         )
 
 
@@ -43,6 +48,41 @@ def frames(record: MatchRecord, steps: Sequence[Step]) -> list[Frame]:
         Frame(machine.tree.now, change.position.phase, plain(change.events), machine.sight(None, 0))
         for machine, change in replay(record, steps)
     ]
+
+
+def film(record: MatchRecord, steps: Sequence[Step], budget: Budget | None = None) -> bytes:
+    """The `frames` of the protocol: what a watcher was sent, compressed."""
+    packer = zlib.compressobj()
+    parts, size = [packer.compress(b"\xdd" + (len(steps) + 1).to_bytes(4, "big"))], 0
+    for number, (machine, change) in enumerate(replay(record, steps)):
+        frame = msgspec.structs.asdict(change.position)
+        frame |= {"at": machine.tree.now, "events": change.events, "patch": change.patch}
+        if not number:
+            frame |= {"patch": [], "view": machine.views.of(None)}
+        encoded = msgspec.msgpack.encode(frame)
+        size += len(encoded)
+        if size > MAX_FILM_BYTES:
+            raise Refused(
+                f"This match is too long to show: over {MAX_FILM_BYTES // 10**6} MB.", "bad_request"
+            )
+        if budget is not None and budget.spent(number):
+            raise Refused("The server had no time to replay this match. Try again later.", "unavailable")
+        parts.append(packer.compress(encoded))
+    return b"".join([*parts, packer.flush()])
+
+
+def _broken(record: MatchRecord, fault: str) -> Refused:
+    game = find_game(record.game)
+    if record.game_version < game.version:
+        fault += f" It was played under older rules of {game.title} than these."
+    return Refused(fault, "bad_request")
+
+
+def _begin(room: Room, record: MatchRecord) -> None:
+    room.begin_match(record.seed)
+    room.state.paired = record.rated
+    assert room.state.recording is not None
+    room.state.recording.replay = record.replay
 
 
 def _seat(record: MatchRecord) -> RoomMachine:

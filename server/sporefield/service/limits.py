@@ -37,6 +37,10 @@ HEAVY = Rate(12, 1 / 2, "You are asking for hints, replays or analysis too fast.
 ADDRESS_HEAVY = Rate(
     200, 5, "Too many hints and replays are being asked for from your network. Wait a moment."
 )
+RENAMES = Rate(10, 1 / 10, "You are changing your name too often. Try again in a few seconds.")
+TRANSFERS = Rate(10, 1 / 10, "You are making codes too fast. Try again in a few seconds.")
+TRANSFER_TRIES = Rate(120, 1 / 4, "Too many codes have been tried from your network. Try again in a minute.")
+QUEUEING = Rate(20, 1 / 2, "You are asking for quick matches too fast. Wait a moment.")
 
 
 class Limits:

@@ -55,3 +55,6 @@ class Holdings:
         """Those noted after `noted_by` stay: their join may still be on its way."""
         if codes:
             await self.store.run(self.shard, _PRUNE, self.key, noted_by, *codes)
+
+    async def clear(self) -> None:
+        await self.store.call(self.shard, "DEL", self.key)

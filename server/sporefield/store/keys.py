@@ -1,6 +1,6 @@
 """The name of every key. The first letter of an id is its hash tag, so all that it owns is in one slot."""
 
-from sporefield.lobby.ids import ALPHABET
+from sporefield.lobby.ids import ALPHABET, SHARDS
 
 LAYOUT_VERSION = 1
 """Part of every name. Values that are records carry a version of their own as well."""
@@ -52,8 +52,78 @@ def match(replay: str) -> str:
 
 
 def player(player_id: str) -> str:
-    """Hash: `name`, `banned`, and a field for the hash of each token."""
+    """Hash: `version`, `name`, `revision`, `banned`, `deleted`, the hash of the latest code as `transfer`,
+    and for each token `token:<hash>`, with when it was last used."""
     return owned(player_id, "player")
+
+
+def transfer(digest: str) -> str:
+    """String: the player who made the transfer code with this hash."""
+    return f"{shard(transfer_shard(digest))}transfer:{digest}"
+
+
+def transfer_shard(digest: str) -> int:
+    return int(digest, 16) % SHARDS
+
+
+def changed_players(number: int) -> str:
+    """Sorted set: players who were lately renamed, banned or deleted, by when."""
+    return shard(number) + "changed"
+
+
+def history(player_id: str) -> str:
+    """Sorted set: `ended:replay` of each of the player's matches, in lexical order."""
+    return owned(player_id, "history")
+
+
+def analysis(replay: str) -> str:
+    """Hash: `version`, `failures`, and either `total` with a field for each moment done, or `result`."""
+    return owned(replay, "analysis")
+
+
+def analysing(number: int) -> str:
+    """Set: the replays that wait for the coach."""
+    return shard(number) + "analysing"
+
+
+def ratings(game: str) -> str:
+    """Hash: each player's rating."""
+    return f"{_LADDER}ratings:{game}"
+
+
+def leaderboard(game: str) -> str:
+    """Sorted set: the rated players who are not banned, by their rating as shown."""
+    return f"{_LADDER}leaderboard:{game}"
+
+
+def ratings_expiry(game: str) -> str:
+    """Sorted set: the rated players, by when their rating lapses."""
+    return f"{_LADDER}lapses:{game}"
+
+
+def rating_receipt(replay: str) -> str:
+    """String: what a match did to each seat's rating. While it exists, that match is not rated again."""
+    return f"{_LADDER}rated:{replay}"
+
+
+def queue(game: str) -> str:
+    """Sorted set: the players who wait for a quick match, by when they came."""
+    return f"{_QUEUES}queue:{game}"
+
+
+def queue_seen(game: str) -> str:
+    """Sorted set: the same players, by when a node last vouched for their connection."""
+    return f"{_QUEUES}seen:{game}"
+
+
+def paired(game: str, player_id: str) -> str:
+    """String: the room of the player's latest pairing."""
+    return f"{_QUEUES}paired:{game}:{player_id}"
+
+
+def pairing(code: str) -> str:
+    """List: the two players of a room that quick match is about to open."""
+    return f"{_QUEUES}pairing:{code}"
 
 
 def rooms_of(player_id: str) -> str:
@@ -82,7 +152,7 @@ def listings(number: int) -> str:
 
 
 def clock(number: int) -> str:
-    """Hash: `beat`, the last time that a node served; `paused`, all downtime so far; each node's lease."""
+    """Hash: `beat`, when a node last served; `paused`, all downtime so far; each node's lease and epoch."""
     return shard(number) + "clock"
 
 
@@ -96,3 +166,8 @@ def node_channel(number: int, node: str) -> str:
 
 
 NOTICE_CHANNEL = shard(0) + "notices"
+
+# One script has to see both players of a match, so ratings are in one shard, and so are queues.
+LADDER_SHARD = 1
+QUEUE_SHARD = 2
+_LADDER, _QUEUES = shard(LADDER_SHARD), shard(QUEUE_SHARD)

@@ -1,13 +1,20 @@
-"""Players. A token is stored only as its hash."""
+"""Players. A token or a transfer code is stored only as its hash."""
 
+import asyncio
 import hashlib
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sporefield.lobby.ids import shard_of
 from sporefield.store import keys
 from sporefield.store.store import Script, Store
 
 PLAYER_VERSION = 1
+MAX_TOKENS = 16
+"""One more device takes the place of the one that has been away longest."""
+
+_FIELDS = "name", "banned", "deleted", "revision"
 
 _CREATE = Script(
     f"""
@@ -18,28 +25,51 @@ redis.call('EXPIRE', ARGV[1], ARGV[5])
 )
 
 _RESUME = Script("""
-local found = redis.call('HMGET', ARGV[1], ARGV[2], 'name', 'banned')
-if not found[1] then return false end
-redis.call('EXPIRE', ARGV[1], ARGV[3])
-return {found[2], found[3]}
+if redis.call('HEXISTS', ARGV[1], ARGV[2]) == 0 then return false end
+redis.call('HSET', ARGV[1], ARGV[2], ARGV[3])
+redis.call('EXPIRE', ARGV[1], ARGV[4])
+return redis.call('HMGET', ARGV[1], unpack(ARGV, 5))
 """)
 
-_RENAME = Script("""
-if redis.call('EXISTS', ARGV[1]) == 0 then return 0 end
-redis.call('HSET', ARGV[1], 'name', ARGV[2])
+_OFFER = Script("""
+if redis.call('HEXISTS', ARGV[1], 'name') == 1 then redis.call('HSET', ARGV[1], 'transfer', ARGV[2]) end
+""")
+
+_REDEEM = Script(f"""
+local key = ARGV[1]
+if redis.call('HGET', key, 'transfer') ~= ARGV[2] then return 0 end
+local fields, tokens, oldest = redis.call('HGETALL', key), 0, nil
+for i = 1, #fields, 2 do
+  if string.sub(fields[i], 1, 6) == 'token:' then
+    tokens = tokens + 1
+    if not oldest or tonumber(fields[i + 1]) < tonumber(fields[oldest + 1]) then oldest = i end
+  end
+end
+if tokens >= {MAX_TOKENS} then redis.call('HDEL', key, fields[oldest]) end
+redis.call('HDEL', key, 'transfer')
+redis.call('HSET', key, ARGV[3], ARGV[4])
 return 1
 """)
 
 
 @dataclass(frozen=True)
 class StoredPlayer:
+    player: str
     name: str
     banned: bool
+    deleted: bool
+    """Also true of one who has expired, or never was."""
+    revision: int
+    """Counts renames, bans and the like."""
+
+
+def digest(secret: str) -> str:
+    # A token has 192 random bits, and a code lasts minutes, so neither needs a slow hash.
+    return hashlib.sha256(secret.encode()).hexdigest()[:40]
 
 
 def token_field(token: str) -> str:
-    # A token has 192 random bits, so a plain hash cannot be reversed by guessing.
-    return "token:" + hashlib.sha256(token.encode()).hexdigest()[:40]
+    return f"token:{digest(token)}"
 
 
 async def create(store: Store, player: str, name: str, token: str, now: int, lifetime: int) -> None:
@@ -47,10 +77,58 @@ async def create(store: Store, player: str, name: str, token: str, now: int, lif
     await store.run(shard_of(player), _CREATE, key, name, token_field(token), now, lifetime, durable=True)
 
 
-async def resume(store: Store, player: str, token: str, lifetime: int) -> StoredPlayer | None:
-    found = await store.run(shard_of(player), _RESUME, keys.player(player), token_field(token), lifetime)
-    return None if found is None else StoredPlayer(found[0].decode(), found[1] is not None)
+async def resume(store: Store, player: str, token: str, now: int, lifetime: int) -> StoredPlayer | None:
+    key = keys.player(player)
+    found = await store.run(shard_of(player), _RESUME, key, token_field(token), now, lifetime, *_FIELDS)
+    return None if found is None else _stored(player, found)
 
 
-async def rename(store: Store, player: str, name: str) -> bool:
-    return bool(await store.run(shard_of(player), _RENAME, keys.player(player), name, durable=True))
+async def read(store: Store, player: str) -> StoredPlayer:
+    return _stored(player, await store.call(shard_of(player), "HMGET", keys.player(player), *_FIELDS))
+
+
+async def read_many(store: Store, players: Sequence[str]) -> list[StoredPlayer]:
+    return list(await asyncio.gather(*(read(store, player) for player in players)))
+
+
+async def renew(store: Store, players: Sequence[str], lifetime: int) -> None:
+    await asyncio.gather(*(store.call(shard_of(p), "EXPIRE", keys.player(p), lifetime) for p in players))
+
+
+async def everyone(store: Store) -> AsyncIterator[StoredPlayer]:
+    """It reads every key of every primary, a little at a time, and may give a player twice."""
+    for primary in list(store.primaries.values()):
+        cursor = None
+        while cursor != b"0":
+            cursor, found = await primary.general.call(
+                "SCAN", cursor or 0, "MATCH", keys.player("*"), "COUNT", 1000, "TYPE", "hash"
+            )
+            for stored in await read_many(store, [key.decode().rpartition(":")[2] for key in found]):
+                if not stored.deleted:
+                    yield stored
+
+
+async def offer_transfer(store: Store, player: str, code: str, seconds: int) -> None:
+    """The player's earlier code stops working."""
+    hashed = digest(code)
+    await store.call(keys.transfer_shard(hashed), "SET", keys.transfer(hashed), player, "EX", seconds)
+    await store.run(shard_of(player), _OFFER, keys.player(player), hashed, durable=True)
+
+
+async def transfer_owner(store: Store, code: str) -> str | None:
+    hashed = digest(code)
+    owner = await store.call(keys.transfer_shard(hashed), "GET", keys.transfer(hashed))
+    return None if owner is None else str(owner.decode())
+
+
+async def redeem_transfer(store: Store, player: str, code: str, token: str, now: int) -> bool:
+    """Trade the code for one more token. True for one caller at most."""
+    arguments = keys.player(player), digest(code), token_field(token), now
+    return bool(await store.run(shard_of(player), _REDEEM, *arguments, durable=True))
+
+
+def _stored(player: str, fields: list[Any]) -> StoredPlayer:
+    name, banned, deleted, revision = fields
+    return StoredPlayer(
+        player, (name or b"").decode(), bool(banned), name is None or bool(deleted), int(revision or 0)
+    )

@@ -29,8 +29,8 @@ class Server:
 
     async def start(self, listener: socket.socket) -> None:
         self._loop = asyncio.get_running_loop()
-        requests.install(self.node)
         await self.node.start()
+        requests.install(self.node)
         self._listening = await self._loop.create_server(
             lambda: Connection(self), sock=listener, backlog=BACKLOG
         )

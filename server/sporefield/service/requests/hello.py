@@ -11,8 +11,9 @@ from sporefield.protocol.requests import PROTOCOL_VERSION, Hello, Ping
 from sporefield.service import limits
 from sporefield.service.clock import now_ms
 from sporefield.service.config import seconds
+from sporefield.service.requests.identity import read_transfer_code, spread_change
 from sporefield.service.session import Fields, Session, handles
-from sporefield.store import players
+from sporefield.store import player_changes, players
 
 _random = SystemRandom()
 _LOOKS = (
@@ -55,7 +56,10 @@ async def hello(session: Session, request: Hello) -> Fields:
     if request.version != PROTOCOL_VERSION:
         raise Refused(f"This server speaks version {PROTOCOL_VERSION}, not {request.version}.", "bad_request")
     wanted = clean_name(request.name) if request.name and not request.name.isspace() else None
-    if request.token:
+    if request.transfer is not None:
+        token = await _redeem(session, read_transfer_code(request.transfer))
+        player, name = await _resume(session, token, None)
+    elif request.token:
         token = request.token.strip()
         player, name = await _resume(session, token, wanted)
     else:
@@ -84,16 +88,31 @@ async def hello(session: Session, request: Hello) -> Fields:
 async def _resume(session: Session, token: str, wanted: str | None) -> tuple[str, str]:
     node, player = session.node, read_id(token.partition(".")[0])
     lifetime = seconds(node.config.keep_players_days)
-    stored = None if player is None else await players.resume(node.store, player, token, lifetime)
+    stored = None if player is None else await players.resume(node.store, player, token, now_ms(), lifetime)
     if player is None or stored is None:
         raise Refused(
             "That token is not known here. Say hello without it to start as a new player.", "forbidden"
         )
     if stored.banned:
         raise Refused("You have been banned from this server.", "forbidden")
-    if wanted is not None and wanted != stored.name:
-        await players.rename(node.store, player, wanted)
-    return player, wanted or stored.name
+    # Too many renames cost the new name, never the connection.
+    if wanted is None or wanted == stored.name or not node.limits.allows(limits.RENAMES, player):
+        return player, stored.name
+    await player_changes.change(node.store, player, "rename", wanted)
+    await spread_change(node, player)
+    return player, wanted
+
+
+async def _redeem(session: Session, code: str) -> str:
+    """A new token for the player who made the code."""
+    node = session.node
+    # Counted before the answer is known, so that guesses sent together gain nothing.
+    node.limits.spend(limits.TRANSFER_TRIES, session.address)
+    if (player := await players.transfer_owner(node.store, code)) is not None:
+        token = new_token(player)
+        if await players.redeem_transfer(node.store, player, code, token, now_ms()):
+            return token
+    raise Refused("That code is wrong, used or expired. Make a new one on your other device.", "not_found")
 
 
 @handles(Ping, aside=True)

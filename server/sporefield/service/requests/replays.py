@@ -1,0 +1,70 @@
+"""Watching, saving, opening and analysing finished matches."""
+
+import msgspec
+
+from sporefield.engine import Refused
+from sporefield.lobby.replay_file import open_file
+from sporefield.protocol import requests
+from sporefield.service import limits, replays
+from sporefield.service.analyst import coach_of
+from sporefield.service.session import Fields, Session, handles, server_full
+from sporefield.service.site import site_of
+from sporefield.store.analyses import Analysis
+
+
+def _spend(session: Session) -> None:
+    session.node.limits.spend(limits.HEAVY, session.player)
+    session.node.limits.spend(limits.ADDRESS_HEAVY, session.address)
+
+
+@handles(requests.Replay, aside=True)
+async def replay(session: Session, request: requests.Replay) -> Fields:
+    _spend(session)
+    record = await replays.find(session.node, request.replay)
+    return {"summary": replays.summary(record), "frames": await site_of(session.node).replays.frames(record)}
+
+
+@handles(requests.ReplayFile, aside=True)
+async def replay_file(session: Session, request: requests.ReplayFile) -> Fields:
+    _spend(session)
+    return {
+        "file": await site_of(session.node).replays.file(await replays.find(session.node, request.replay))
+    }
+
+
+# Parts keep their order although it runs aside: tasks start in order, and only a last part ever waits.
+@handles(requests.OpenReplay, aside=True)
+async def open_replay(session: Session, request: requests.OpenReplay) -> Fields:
+    uploads = site_of(session.node).uploads
+    if request.first:
+        uploads.drop(session)
+    uploads.add(session, request.part, bool(request.more))
+    if request.more:
+        return {}
+    with uploads.opening(session) as data:
+        _spend(session)
+        record, frames = await replays.in_background(session.node, open_file, data)
+    return {"summary": replays.summary(record), "frames": frames}
+
+
+@handles(requests.Analyse, aside=True)
+async def analyse(session: Session, request: requests.Analyse) -> Fields:
+    node = session.node
+    node.limits.spend(limits.LOOKUPS, session.player)
+    record = await replays.find(node, request.replay)
+    coach_of(record.game)
+    analysis = Analysis(node.store, record.replay)
+    progress = await analysis.progress()
+    if progress is None:
+        if node.scheduler.store_full:
+            raise server_full()
+        _spend(session)
+        if not await analysis.start():
+            raise Refused(
+                "Too many matches are waiting for the coach. Try again in a minute.", "rate_limited"
+            )
+        return {"done": 0, "total": 0, "analysis": None}
+    if progress.failed:
+        raise Refused("The coach failed on this match. You can ask again in ten minutes.", "illegal_action")
+    result = None if progress.result is None else msgspec.Raw(progress.result)
+    return {"done": progress.done, "total": progress.total, "analysis": result}

@@ -1,0 +1,40 @@
+"""The parts of a node that work across rooms: players, quick match and replays."""
+
+from functools import cache, partial
+
+from sporefield.service.analyst import Analyst
+from sporefield.service.follow_up import follow_up
+from sporefield.service.matchmaker import Matchmaker
+from sporefield.service.node import Node
+from sporefield.service.replays import Replays
+from sporefield.service.roll_call import RollCall
+from sporefield.service.settling import settle
+from sporefield.service.uploads import Uploads
+from sporefield.store.analyses import ANALYSE
+from sporefield.store.player_changes import FOLLOW_UP
+from sporefield.store.writes import SETTLE
+
+
+class Site:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self.roll_call = RollCall(node)
+        self.matchmaker = Matchmaker(node)
+        self.replays = Replays(node)
+        self.uploads = Uploads(node)
+
+    def start(self) -> None:
+        node = self._node
+        node.scheduler.chores |= {
+            SETTLE: partial(settle, node),
+            FOLLOW_UP: partial(follow_up, node),
+            ANALYSE: Analyst(node).analyse,
+        }
+        self.roll_call.start()
+        self.matchmaker.start()
+        self.uploads.start()
+
+
+@cache
+def site_of(node: Node) -> Site:
+    return Site(node)

@@ -1,0 +1,94 @@
+"""Replay files on their way in, within a budget of memory for the node and for each address."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from sporefield.engine import Refused
+from sporefield.lobby.replay_json import MAX_FILE_BYTES, too_large
+from sporefield.service.node import Node
+from sporefield.service.session import Session
+
+NODE_BYTES = 4 * MAX_FILE_BYTES
+ADDRESS_BYTES = MAX_FILE_BYTES + MAX_FILE_BYTES // 4
+UPLOAD_SECONDS = 300
+"""From its first part to its last."""
+OPENING_AT_ONCE = 8
+"""Half of the background pool's queue, so that uploads can never crowd out stored replays."""
+OPENING_PER_ADDRESS = 2
+
+
+@dataclass(eq=False)
+class _Upload:
+    data: bytearray = field(default_factory=bytearray)
+    began: float = field(default_factory=time.monotonic)
+    failure: Refused | None = None
+    """Why it was dropped. Its remaining parts get the same answer, and are never taken for a new file."""
+
+
+class Uploads:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._arriving: dict[Session, _Upload] = {}
+        self._opening: list[str] = []
+        """The address of each file that is being played."""
+        self._held: dict[str, int] = {}
+        self._total = 0
+
+    def start(self) -> None:
+        self._node.on_session_end.append(self.drop)
+        self._node.scheduler.every(UPLOAD_SECONDS / 10, self._drop_slow)
+
+    def drop(self, session: Session) -> None:
+        if (upload := self._arriving.pop(session, None)) is not None:
+            self._hold(session.address, -len(upload.data))
+
+    def add(self, session: Session, part: bytes, more: bool) -> None:
+        if session.closed:
+            raise Refused("The connection has closed.", "unavailable")
+        upload = self._arriving.setdefault(session, _Upload())
+        held, most = self._held.get(session.address, 0), self._node.limits.cap(ADDRESS_BYTES) or NODE_BYTES
+        if upload.failure is None and len(upload.data) + len(part) > MAX_FILE_BYTES:
+            self._fail(session, too_large())
+        elif upload.failure is None and (self._total + len(part) > NODE_BYTES or held + len(part) > most):
+            self._fail(session, _busy())
+        if upload.failure is not None:
+            if not more:
+                self.drop(session)
+            raise Refused(upload.failure.message, upload.failure.code)
+        upload.data += part
+        self._hold(session.address, len(part))
+
+    @contextmanager
+    def opening(self, session: Session) -> Iterator[bytes]:
+        """The whole file. It counts against the budget until the block ends."""
+        data, address = bytes(self._arriving.pop(session).data), session.address
+        self._opening.append(address)
+        try:
+            most = self._node.limits.cap(OPENING_PER_ADDRESS) or OPENING_AT_ONCE
+            if len(self._opening) > OPENING_AT_ONCE or self._opening.count(address) > most:
+                raise _busy()
+            yield data
+        finally:
+            self._opening.remove(address)
+            self._hold(address, -len(data))
+
+    def _fail(self, session: Session, failure: Refused) -> None:
+        upload = self._arriving[session]
+        self._hold(session.address, -len(upload.data))
+        upload.data, upload.failure = bytearray(), failure
+
+    def _hold(self, address: str, size: int) -> None:
+        self._total += size
+        if held := self._held.pop(address, 0) + size:
+            self._held[address] = held
+
+    async def _drop_slow(self) -> None:
+        for session, upload in self._arriving.items():
+            if upload.failure is None and time.monotonic() - upload.began > UPLOAD_SECONDS:
+                self._fail(session, Refused("The upload took too long. Open the file again.", "bad_request"))
+
+
+def _busy() -> Refused:
+    return Refused("Too many replay files are being opened just now. Open yours again soon.", "rate_limited")

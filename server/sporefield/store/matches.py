@@ -1,0 +1,105 @@
+"""Finished matches, and each player's history of them."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+
+from sporefield.engine import Refused
+from sporefield.lobby.ids import shard_of
+from sporefield.lobby.tape import RECORD_VERSION, MatchRecord
+from sporefield.store import keys, lua
+from sporefield.store.store import Script, Store
+
+DELETED_NAME = "Deleted player"
+
+Standing = Literal["good", "banned", "deleted"]
+
+_REMEMBER = Script(f"""{lua.KEEP}
+local player, history, place, oldest, lifetime = unpack(ARGV)
+local found = redis.call('HMGET', player, 'name', 'banned')
+if not found[1] then return 'deleted' end
+redis.call('ZADD', history, 0, place)
+redis.call('ZREMRANGEBYLEX', history, '-', '(' .. oldest)
+keep(history, lifetime)
+return found[2] and 'banned' or 'good'
+""")
+
+_REPLACE = Script("""
+if redis.call('GET', ARGV[1]) ~= ARGV[2] then return 0 end
+redis.call('SET', ARGV[1], ARGV[3], 'KEEPTTL')
+return 1
+""")
+
+_decode_record = msgspec.msgpack.Decoder(MatchRecord).decode
+
+
+class NewerFormat(Refused):
+    def __init__(self) -> None:
+        super().__init__("A newer release of the server stored that. Try again in a moment.", "unavailable")
+
+
+async def read_record(store: Store, replay: str) -> MatchRecord | None:
+    """None while the match runs, and once it has expired."""
+    stored = await store.call(shard_of(replay), "GET", keys.match(replay))
+    return None if stored is None else _record(stored)
+
+
+async def read_tape(store: Store, replay: str) -> bytes:
+    return bytes(await store.call(shard_of(replay), "GET", keys.tape(replay)) or b"")
+
+
+async def remember(store: Store, player: str, record: MatchRecord, lifetime: int) -> Standing:
+    """Add the match to the history, unless the player has been deleted."""
+    place, oldest = _place(record.ended, record.replay), _place(record.ended - lifetime * 1000)
+    standing = await store.run(
+        shard_of(player), _REMEMBER, keys.player(player), keys.history(player), place, oldest, lifetime
+    )
+    return msgspec.convert(standing.decode(), Standing)  # type: ignore[no-any-return]
+
+
+async def history(store: Store, player: str, after: str | None, count: int) -> list[str]:
+    """Places, newest first. Each is a cursor, and names its replay."""
+    start = "+" if after is None else f"({after}"
+    places = await store.call(
+        shard_of(player), "ZREVRANGEBYLEX", keys.history(player), start, "-", "LIMIT", 0, count
+    )
+    return [place.decode() for place in places]
+
+
+def replay_at(place: str) -> str:
+    return place.partition(":")[2]
+
+
+async def drop_from_history(store: Store, player: str, places: Sequence[str]) -> None:
+    await store.call(shard_of(player), "ZREM", keys.history(player), *places)
+
+
+async def anonymise(store: Store, replay: str, player: str) -> None:
+    """Take a player's name and id out of a match. Another seat's may be going at the same moment."""
+    shard, key = shard_of(replay), keys.match(replay)
+    while (stored := await store.call(shard, "GET", key)) is not None:
+        record = _record(stored)
+        entrants = [
+            msgspec.structs.replace(entrant, player="", name=DELETED_NAME)
+            if entrant.player == player
+            else entrant
+            for entrant in record.entrants
+        ]
+        rewritten = msgspec.msgpack.encode(msgspec.structs.replace(record, entrants=entrants))
+        if await store.run(shard, _REPLACE, key, stored, rewritten, durable=True):
+            return
+
+
+def _record(stored: bytes) -> MatchRecord:
+    try:
+        record = _decode_record(stored)
+    except msgspec.DecodeError:
+        raise NewerFormat from None
+    if record.version > RECORD_VERSION:
+        raise NewerFormat
+    return record
+
+
+def _place(ended: int, replay: str = "") -> str:
+    return f"{max(0, ended):014d}:{replay}"

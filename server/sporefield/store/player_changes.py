@@ -1,0 +1,81 @@
+"""Renames, bans and deletions.
+
+Each is one write to the player. The same script leaves a chore, which carries the change to other shards,
+and a mark, from which every node learns of it even if its notice is lost.
+"""
+
+from typing import Literal
+
+from sporefield.lobby.ids import shard_of
+from sporefield.store import keys, lua
+from sporefield.store.due import LEASE_MS, chore
+from sporefield.store.players import PLAYER_VERSION, StoredPlayer
+from sporefield.store.store import Group, Script, Store
+
+FOLLOW_UP = "player"
+"""The chore."""
+MARK_SECONDS = 86_400
+CHORE_SECONDS = 30 * 86_400
+
+Kind = Literal["rename", "ban", "unban", "delete"]
+
+_CHANGE = Script(f"""{lua.KEEP}{lua.NOW}
+local key, due, changed, player, work, kind, name = unpack(ARGV)
+if redis.call('HEXISTS', key, 'name') == 0 then return 0 end
+local revision = redis.call('HINCRBY', key, 'revision', 1)
+if kind == 'rename' then redis.call('HSET', key, 'name', name)
+elseif kind == 'ban' then redis.call('HSET', key, 'banned', now)
+elseif kind == 'unban' then redis.call('HDEL', key, 'banned')
+else
+  redis.call('DEL', key)
+  redis.call('HSET', key, 'version', {PLAYER_VERSION}, 'deleted', now, 'revision', revision)
+  keep(key, {CHORE_SECONDS})
+end
+-- Not due at once: whoever made the change usually follows it up first.
+redis.call('ZADD', due, now + {LEASE_MS // 3}, work)
+keep(due, {CHORE_SECONDS})
+redis.call('ZREMRANGEBYSCORE', changed, '-inf', now - {MARK_SECONDS * 1000})
+redis.call('ZADD', changed, now, player)
+keep(changed, {MARK_SECONDS})
+return 1
+""")
+
+_FOLLOWED_UP = Script("""
+local key, due, work, revision = unpack(ARGV)
+if (redis.call('HGET', key, 'revision') or '0') ~= revision then return end
+redis.call('ZREM', due, work)
+if redis.call('HEXISTS', key, 'deleted') == 1 then redis.call('DEL', key) end
+""")
+
+_CHANGED = Script(f"""{lua.NOW}
+local players, since = {{}}, (tonumber(ARGV[1]) or now) - ARGV[2]
+for i = 3, #ARGV do
+  for _, player in ipairs(redis.call('ZRANGEBYSCORE', ARGV[i], since, '+inf')) do
+    players[#players + 1] = player
+  end
+end
+return {{now, players}}
+""")
+
+
+async def change(store: Store, player: str, kind: Kind, name: str = "") -> bool:
+    """False if there is no such player."""
+    shard = shard_of(player)
+    places = keys.player(player), keys.due(shard), keys.changed_players(shard)
+    work = chore(FOLLOW_UP, player)
+    return bool(await store.run(shard, _CHANGE, *places, player, work, kind, name, durable=True))
+
+
+async def followed_up(store: Store, stored: StoredPlayer) -> None:
+    """End the chore, unless the player has changed again since `stored` was read."""
+    player, shard = stored.player, shard_of(stored.player)
+    work = chore(FOLLOW_UP, player)
+    await store.run(shard, _FOLLOWED_UP, keys.player(player), keys.due(shard), work, stored.revision)
+
+
+async def changed_since(store: Store, group: Group, since: int | None, overlap: int) -> tuple[int, list[str]]:
+    """Redis's time, which is the next call's `since`, and who changed from `overlap` before `since`."""
+    now, players = await store.run(
+        group[0], _CHANGED, since or "", overlap, *map(keys.changed_players, group)
+    )
+    return now, [player.decode() for player in players]
