@@ -42,6 +42,7 @@ class Phase(Generic[ParentT, StateT]):
     """Milliseconds that an AI seat lets pass before it acts in this phase, so that people can follow."""
 
     parent: ParentT
+    table: Table
     state: StateT
     deadline: int | None
     """Unix milliseconds at which `on_deadline` is called, once."""
@@ -50,6 +51,7 @@ class Phase(Generic[ParentT, StateT]):
         self._tree = tree
         self.parent = parent
         self.serial = serial
+        self.table = parent.table if isinstance(parent, Phase) else cast(Table, self)
         self.state = cast(StateT, None)
         self.deadline = None
 
@@ -101,10 +103,6 @@ class Phase(Generic[ParentT, StateT]):
     def random(self) -> Random:
         """The only source of chance that replays. Use it in steps, never in views."""
         return self._tree.random()
-
-    @property
-    def table(self) -> Table:
-        return cast(Table, self._tree.phases[0])
 
     @property
     def child(self) -> Phase[Any, Any] | None:

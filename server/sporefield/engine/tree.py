@@ -64,7 +64,10 @@ class Tree:
         return earliest
 
     def waiting_for(self) -> set[int]:
-        return {seat for phase in self.phases for seat in phase.waiting_for()}
+        seats: set[int] = set()
+        for phase in self.phases:
+            seats.update(phase.waiting_for())
+        return seats
 
     def step(self, now: int, change: Callable[..., object], *args: object) -> list[Event]:
         """Call `change(*args)` and return its events. If it raises, the tree is as it was."""

@@ -58,9 +58,7 @@ def capture(root: Fields, phases: Sequence[AnyPhase], seated: Iterable[tuple[int
 
 def patches(old: Views, new: Views) -> tuple[Patch, dict[str, Patch]]:
     """The patch for everyone, and what follows it for each player with secrets."""
-    public: Patch = []
-    if new.root is not old.root:
-        public += [((name,), Raw(value)) for name, value in new.root.items() if old.root.get(name) != value]
+    public: Patch = [((name,), Raw(value)) for name, value in new.root.items() if old.root.get(name) != value]
     # A patch cannot remove a field, so a match that gains or loses one is sent whole.
     before = old.match
     replaced = before.keys() != new.match.keys()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any, cast
 
 import msgspec
@@ -94,18 +95,31 @@ def new_room(
 class RoomMachine:
     """Callers fire overdue deadlines with `expire` before they pass a later `now` to anything else."""
 
-    __slots__ = ("_root", "_seated", "due", "has_ai", "position", "tree", "views", "waiting")
+    __slots__ = (
+        "_playing",
+        "_root",
+        "_seated",
+        "due",
+        "has_ai",
+        "position",
+        "room",
+        "state",
+        "tree",
+        "views",
+        "waiting",
+    )
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.position = Position([], -1, None)
         self._root: Fields = {}
         self._seated: list[tuple[int, str]] = []
+        self._playing: set[int] = set()
         self.waiting: list[int] = []
         self.has_ai = False
         self.due = NEVER
         """The earliest deadline, the room's own included."""
-        self.views = self._capture(self.room, room_changed=True)
+        self._follow_tree()
 
     @classmethod
     def open(cls, state: RoomState) -> RoomMachine:
@@ -115,14 +129,6 @@ class RoomMachine:
     @classmethod
     def restore(cls, snapshot: bytes) -> RoomMachine:
         return cls(Tree.restore(Room, snapshot))
-
-    @property
-    def room(self) -> Room:
-        return cast(Room, self.tree.phases[0])
-
-    @property
-    def state(self) -> RoomState:
-        return cast(RoomState, self.tree.phases[0].state)
 
     # Inputs.
 
@@ -214,7 +220,7 @@ class RoomMachine:
         try:
             events = self.tree.step(now, self._run, room, change, args)
         except BaseException:
-            self.views = self._capture(self.room, room_changed=True)
+            self._follow_tree()
             raise
         result = Change(
             self.position, events, *patches(before, self.views), room.changed, room.taped, room.record
@@ -249,30 +255,36 @@ class RoomMachine:
         room.emit(Paused(milliseconds))
         self.tree.pause(milliseconds)
 
+    def _follow_tree(self) -> None:
+        """The tree has been built, or rebuilt by a rollback."""
+        self.room = cast(Room, self.tree.phases[0])
+        self.state: RoomState = self.room.state
+        self.views: Views = self._capture(self.room, room_changed=True)
+
     def _capture(self, room: Room, room_changed: bool) -> Views:
-        tree, position = self.tree, self.position
-        below = tree.phases[1:]
-        root = self._root
+        """Runs for every commit, so it works out again only what the step can have changed."""
+        below, position, root = self.tree.phases[1:], self.position, self._root
         if room_changed:
+            seats = room.state.seats
             root = root | encode_fields(room_view(room))
-            self.has_ai = any(seat and seat.ai for seat in room.state.seats)
+            self.has_ai = any(seat and seat.ai for seat in seats)
             self._seated = [
-                (index, seat.player) for index, seat in enumerate(room.state.seats) if seat and not seat.left
+                (index, seat.player) for index, seat in enumerate(seats) if seat and not seat.left
             ]
-        else:
-            root = root.copy()
-        path = position.phase if position.phase_id == below[-1].serial else [phase.id for phase in below]
-        if path != position.phase:
-            offered = [
-                type_name(kind) for phase in below for kind in phase.actions if kind not in _ROOM_ACTIONS
-            ]
-            root["actions"] = _encode(list(dict.fromkeys(offered)))
-        deadline = tree.next_deadline(1)
-        self.position = Position(path, below[-1].serial, deadline)
-        self.due = min(
-            NEVER if deadline is None else deadline, NEVER if room.deadline is None else room.deadline
-        )
-        self.waiting = sorted(tree.waiting_for().intersection(room.playing()))
-        root["waiting"] = _encode(self.waiting)
-        self._root = root
-        return capture(root, below, self._seated)
+            self._playing = set(room.playing())
+        path, phase_id = position.phase, below[-1].serial
+        if phase_id != position.phase_id and (path := [phase.id for phase in below]) != position.phase:
+            root = root | {"actions": _offered_actions(*map(type, below))}
+
+        deadline, due = self.tree.next_deadline(1), room.deadline or NEVER
+        self.position = Position(path, phase_id, deadline)
+        self.due = deadline if deadline is not None and deadline < due else due
+        self.waiting = sorted(self.tree.waiting_for() & self._playing)
+        self._root = root | {"waiting": _encode(self.waiting)}
+        return capture(self._root, below, self._seated)
+
+
+@cache
+def _offered_actions(*phases: Any) -> bytes:
+    offered = [type_name(kind) for phase in phases for kind in phase.actions if kind not in _ROOM_ACTIONS]
+    return _encode(list(dict.fromkeys(offered)))

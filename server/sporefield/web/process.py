@@ -89,4 +89,4 @@ def _tune_collector() -> None:
     # A move makes no reference cycles, so collections find little, and at the default pace they stall moves.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
+    gc.set_threshold(50_000, 5, 5)
