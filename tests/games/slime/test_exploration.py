@@ -115,7 +115,7 @@ def test_a_dewdrop_makes_the_slime_tougher():
     match = start()
     walk_to(match, "crack_dewdrop")
     assert seen(match)["dewdrops"] == 1
-    assert seen(match)["party"][0].items() >= {"health": 11, "max_health": 11}.items()
+    assert seen(match)["party"][0].items() >= {"health": 10, "max_health": 10}.items()
 
 
 def test_a_dropped_connection_stops_a_person_and_nobody_else():

@@ -4,6 +4,7 @@ import { Dialogue } from "./Dialogue";
 import { Ending } from "./Ending";
 import { Hud } from "./Hud";
 import { takesText, watchKeys } from "./keys";
+import { playSound } from "./sound";
 import { Stage } from "./stage";
 import { STILL } from "./steering";
 import { TouchPad } from "./TouchPad";
@@ -46,6 +47,7 @@ export function Board(props: Props) {
   useEffect(() => {
     let timer = 0;
     const stop = link.subscribe((now, before) => {
+      if (before) playSound(now.events, now.phaseId === before.phaseId ? "" : now.phase.at(-1));
       if (!now.view.match?.won || before?.view.match?.won !== false) return;
       setBusy(true);
       timer = window.setTimeout(() => setBusy(false), ENDING_MS);

@@ -30,7 +30,7 @@ class Group(NamedTuple):
 SLIME = Species(
     "slime",
     "Slime",
-    10,
+    9,
     (
         Move("Tackle", 3, "body", "3 damage. Thorns prick you for 1."),
         Move("Heal", 1, "heal", "An ally gains 1 and sheds spores."),
@@ -39,7 +39,7 @@ SLIME = Species(
 FIGHTER = Species(
     "fighter",
     "Fighter",
-    10,
+    12,
     (
         Move("Punch", 2, "interrupt", "2 damage. Breaks a wind-up."),
         Move("Uppercut", 3, "reckless", "3 damage. The next blow finds her, for 1 more."),

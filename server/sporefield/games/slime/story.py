@@ -41,6 +41,7 @@ class Story:
     destination: str | None = None
     encounter: str | None = None
     ending: str | None = None
+    """The reason that the match ends with."""
 
     def say(self, *speeches: Speech) -> None:
         """Each line carries its own times, so that none needs a commit to come or go."""

@@ -1,5 +1,6 @@
+import { Layer } from "../../../canvas/layer";
 import type { Frame } from "../../../canvas/surface";
-import { blankCanvas, Pen } from "../art/pen";
+import { Pen } from "../art/pen";
 import { flame, pillar } from "../art/props";
 import { banner, bricks, flagstone, mushrooms, paletteOf } from "../art/tiles";
 import { TILE } from "../view";
@@ -10,25 +11,22 @@ const MOODS: Record<string, string | undefined> = { garden: "#5fd67a", king: "#b
 
 /** The hall behind a fight, drawn once for each size. */
 export class Backdrop {
-  private drawn: { canvas: HTMLCanvasElement; key: string } | null = null;
+  private readonly picture = new Layer();
 
   draw(frame: Frame, { scale, horizon }: Pick<Formation, "scale" | "horizon">, group: string, time: number): void {
-    const { width, height, density } = frame;
+    const { width, height } = frame;
     const size = scale * 0.62;
     const torches = [0.3, 0.7].map((share) => ({ x: width * share, y: horizon - 34 * size }));
-    const key = `${group} ${width} ${height} ${density}`;
-    if (this.drawn?.key !== key) {
-      const [canvas, context] = blankCanvas(Math.round(width * density), Math.round(height * density));
-      context.scale(density, density);
+    const paint = (context: CanvasRenderingContext2D) => {
       const pen = new Pen(context);
       pen.at(width / 2, horizon, () => hall(pen, width / size, height / size, group), size);
       const spotlight = { x: width / 2, y: height * 0.68, radius: width * 0.62, colour: MOODS[group] ?? "#ffd9a0" };
       const glows = torches.map((torch) => ({ ...torch, radius: 62 * size, colour: "#ff9a3c" }));
       pen.faded(0.3, () => pen.slab(0, 0, width, horizon, "#0a0820"));
       new Gloom().draw({ ...frame, context }, [spotlight, ...glows], 0.8);
-      this.drawn = { canvas, key };
-    }
-    frame.context.drawImage(this.drawn.canvas, 0, 0, width, height);
+    };
+    if (this.picture.wipeIfStale(frame, [group])) this.picture.paint(frame, paint);
+    this.picture.show(frame);
     const pen = new Pen(frame.context);
     for (const { x, y } of torches) pen.at(x, y, () => flame(pen, time + x), size * 1.2);
   }

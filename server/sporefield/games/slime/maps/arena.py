@@ -64,7 +64,7 @@ def garden_wilts(story: Story) -> None:
 
 
 def king_falls(story: Story) -> None:
-    story.ending = "The Mould King is beaten, and the Slime has met the rain."
+    story.ending = "victory"
 
 
 ARENA = Map(

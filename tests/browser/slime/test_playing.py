@@ -1,0 +1,103 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.helpers import button, check_accessible, heading, pick_name, play_the_ai, region, toasts
+from tests.browser.slime.walking import drawn_at, holds, seen, walk_to, watching
+from tests.support.waiting import async_wait_until
+
+
+def option(page, label):
+    return region(page, "Combat").get_by_role("button", name=label)
+
+
+def spoken(page):
+    return page.locator("#announcer")
+
+
+async def test_from_the_first_room_through_the_first_fight_by_keyboard(browse, site):
+    page = await browse()
+    await play_the_ai(page, "Slime")
+    async with watching(site, page) as room:
+        await expect(heading(page, "The Dungeon")).to_be_visible()
+        await check_accessible(page)
+        await walk_to(page, room, "key")
+        await expect(page.get_by_role("img", name="Key")).to_be_visible()
+        await expect(spoken(page)).to_contain_text("You absorb the key")
+        for thing in ("gate", "to_corridor", "to_arena", "dummy"):
+            await walk_to(page, room, thing)
+
+        await expect(option(page, "Tackle")).to_be_focused()
+        await check_accessible(page)
+        await page.keyboard.press("ArrowRight")
+        await expect(option(page, "Heal")).to_be_focused()
+        await page.keyboard.press("KeyA")
+        await expect(option(page, "Tackle")).to_be_focused()
+        await page.keyboard.press("Enter")
+        await expect(spoken(page)).to_contain_text("Slime uses Tackle. Dummy loses 3.")
+
+        await page.reload()
+        await expect(option(page, "Tackle")).to_be_focused()
+        await expect(page.get_by_role("list", name="Combatants")).to_contain_text("Dummy: 2 of 5 health")
+        await page.keyboard.press("Digit1")
+        await expect(spoken(page)).to_contain_text("You have beaten the Training Dummy!")
+        await expect(heading(page, "The Arena")).to_be_visible()
+
+        await walk_to(page, room, "gang")
+        for label, key in [
+            ("Slime", "Enter"),
+            ("Tackle", "Space"),
+            ("Bat", "Escape"),
+            ("Tackle", "Backspace"),
+        ]:
+            await expect(option(page, label).first).to_be_focused()
+            await page.keyboard.press(key)
+        await expect(heading(page, "Who acts?")).to_be_visible()
+        await expect(toasts(page)).to_be_empty()
+
+
+@pytest.mark.timeout(400)
+async def test_a_phone_plays_by_touch_with_a_watcher_to_the_ending_and_its_replay(browse, site):
+    page, watcher = await browse(phone=True, reduced_motion="reduce"), await browse(reduced_motion="reduce")
+    await play_the_ai(page, "Slime")
+    async with watching(site, page) as room:
+        pad, touch = await page.locator(".slime-pad").bounding_box(), await page.context.new_cdp_session(page)
+        for kind, x, y, held in [("touchStart", 0.9, 0.5, (1, 0)), ("touchMove", 0.2, 0.8, (-1, 1))]:
+            point = {"x": pad["x"] + pad["width"] * x, "y": pad["y"] + pad["height"] * y}
+            await touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+            await holds(room, *held)
+        await touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        await holds(room, 0, 0)
+        await check_accessible(page)
+
+        await button(page, "Autoplay").tap()
+        await room.wait_for(lambda room: seen(room)["map"] == "arena")
+        await button(page, "Take over").tap()
+        await room.wait_for(lambda room: not room.view["seats"][0]["ai"])
+        await walk_to(page, room, "dummy")
+        await watcher.goto(page.url)
+        await pick_name(watcher, "Watcher")
+        await expect(heading(watcher, "is choosing")).to_be_visible()
+        await expect(option(watcher, "Tackle")).to_be_disabled()
+        await check_accessible(watcher)
+        await option(page, "Heal").tap()
+        await expect(spoken(watcher)).to_contain_text("Slime uses Heal.")
+
+        await button(page, "Autoplay").tap()
+        await room.wait_for(lambda room: room.phase == ["finished"])
+        replay = room.view["outcome"]["replay"]
+    for viewer in (page, watcher):
+        await expect(viewer.locator(".slime")).to_contain_text("I got your message.")
+        await expect(region(viewer, "Result")).to_be_visible()
+        await check_accessible(viewer)
+
+    await watcher.goto(f"/replay/{replay}")
+    await expect(heading(watcher, "The Dungeon")).to_be_visible()
+    start = await drawn_at(watcher)
+    await button(watcher, "Play").click()
+
+    async def walking():
+        return await drawn_at(watcher) != start
+
+    await async_wait_until(walking, "the replay to move")
+    await button(watcher, "To the end").click()
+    await expect(watcher.locator(".slime")).to_contain_text("I got your message.")
