@@ -12,6 +12,7 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
+from sporefield.client import Client
 from tests.browser.helpers import CLIENT, HOST, address_of
 from tests.support.chromium import launch_options
 from tests.support.waiting import PATIENCE
@@ -23,9 +24,10 @@ PHONE = {
     "is_mobile": True,
     "has_touch": True,
 }
+TIMEOUT_MS = PATIENCE * 1000 / 2
 NETWORK_ERRORS = ("WebSocket connection to", "Failed to load resource")
 
-expect.set_options(timeout=PATIENCE * 1000 / 2)
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 def pytest_collection_modifyitems(items):
@@ -69,7 +71,7 @@ async def browser():
 
 @pytest_asyncio.fixture(loop_scope="session")
 async def browse(browser, site):
-    """`at` is a node or link other than `site`; `outages` allows network errors; the rest goes to Playwright."""
+    """`at` is another node or a link; `outages` allows network errors; the rest goes to Playwright."""
     contexts, errors = [], []
 
     async def open_page(*, phone=False, dark=False, at=site, outages=False, **options):
@@ -80,7 +82,7 @@ async def browse(browser, site):
         defaults = {"base_url": address_of(at), "color_scheme": "dark" if dark else "light"}
         context = await browser.new_context(**{**defaults, **(PHONE if phone else DESKTOP), **options})
         contexts.append(context)
-        context.set_default_timeout(PATIENCE * 1000 / 2)
+        context.set_default_timeout(TIMEOUT_MS)
         context.on("console", note)
         context.on("weberror", lambda error: errors.append(error.error.stack or error.error.message))
         return await context.new_page()
@@ -90,3 +92,17 @@ async def browse(browser, site):
     for context in contexts:
         await context.close()
     assert not logged
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def connect(site):
+    """`await connect(name="Ada")` is a player without a browser, which is much quicker than one with."""
+    clients = []
+
+    async def connect_client(*, at=site, **options):
+        clients.append(await Client(at.url, **options).connect())
+        return clients[-1]
+
+    yield connect_client
+    for client in clients:
+        await client.close()

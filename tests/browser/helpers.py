@@ -104,6 +104,27 @@ async def resign(page):
     await expect(region(page, "Result")).to_be_visible()
 
 
+async def say(page, text):
+    await page.get_by_role("textbox", name="Message").fill(text)
+    await page.keyboard.press("Enter")
+
+
+def chat_log(page):
+    return page.get_by_role("log", name="Messages")
+
+
+async def quick_match(*pages):
+    for page in pages:
+        await page.goto("/")
+        await button(page, "Quick match").click()
+    await in_match(*pages)
+
+
+async def until_drawn(page):
+    """Until the page has answered whatever was last done to it."""
+    await page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+
+
 @cache
 def _axe_source():
     return (CLIENT / "node_modules/axe-core/axe.min.js").read_text()
@@ -118,7 +139,7 @@ async def check_accessible(page):
           const ending = document.getAnimations().filter((a) => a.effect.getTiming().iterations !== Infinity);
           for (const animation of ending) animation.finish();
           const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
-          return violations.flatMap(({ id, nodes }) => nodes.map((n) => `${id}: ${n.html} ${n.failureSummary}`));
+          return violations.flatMap((v) => v.nodes.map((n) => `${v.id}: ${n.html} ${n.failureSummary}`));
         }"""
     )
     assert not violations, "\n".join(violations)

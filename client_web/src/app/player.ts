@@ -9,7 +9,7 @@ export function followPlayer(): void {
     const speakingAs = connection.live && connection.greeting.value?.token;
     if (token && speakingAs && token !== speakingAs) location.reload();
   });
-  connection.forgotten.subscribe(() => toast("The server no longer knew you, so you are a new player."));
+  connection.complaints.subscribe(toast);
   connection.status.subscribe((status) => {
     if (status === "deleted" && identity.refresh().player === connection.greeting.value?.player) identity.reset();
     if (status === "outdated") reloadSparingly();

@@ -6,7 +6,7 @@ import { Dialog } from "../ui/Dialog";
 import { openRoom } from "./start";
 
 export function CreateRoom({ initialGame, onClose }: { initialGame: string; onClose(): void }) {
-  const games = useGames();
+  const games = useGames().toSorted((a, b) => +(b.game === initialGame) - +(a.game === initialGame));
   const [game, setGame] = useState(initialGame);
   const [isPrivate, setPrivate] = useState(false);
   const [problem, setProblem] = useState("");

@@ -66,10 +66,10 @@ export function Dish() {
 /** A small creature for a game's card, in the colour of its place in the list. */
 export function Creature({ index }: { index: number }) {
   return (
-    <svg class={index ? `creature seat-${index % 4}` : "creature"} viewBox="0 0 64 56" aria-hidden="true">
-      <path fill="var(--seat, #62b548)" d="M32 4c9 4 13 9 20 18 14 18 8 31-20 31S-2 40 12 22C19 13 27 13 32 4z" />
+    <svg class={`creature seat-${index % 4}`} viewBox="0 0 64 56" aria-hidden="true">
+      <path fill="var(--seat)" d="M32 4c9 4 13 9 20 18 14 18 8 31-20 31S-2 40 12 22C19 13 27 13 32 4z" />
       <path fill="#fff" opacity="0.45" d="M15 28q4-8 11-10 2 3-2 5t-6 7q-3 1-3-2z" />
-      <g fill="#12200f">
+      <g fill="var(--on-seat)">
         <ellipse cx="24" cy="35" rx="2.6" ry="3.6" />
         <ellipse cx="40" cy="35" rx="2.6" ry="3.6" />
         <path d="M28 41q4 2 8 0-1 5-4 5t-4-5z" />

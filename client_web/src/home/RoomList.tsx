@@ -27,7 +27,9 @@ const isOpen = (room: ListedRoom) => room.status !== "match" && room.free > 0;
 export function RoomList({ except }: { except: string[] }) {
   const [pages, setPages] = useState(1);
   const { value, error } = useRequest(() => listRooms(pages), [pages], REFRESH_MS * pages);
-  const rooms = value?.rooms.filter(({ room }) => !except.includes(room)).sort((a, b) => +isOpen(b) - +isOpen(a));
+  const rooms = value?.rooms
+    .filter((room) => !except.includes(room.room) && (room.status !== "finished" || isOpen(room)))
+    .sort((a, b) => +isOpen(b) - +isOpen(a));
   return (
     <section class="panel stack" aria-labelledby="rooms-title">
       <h2 id="rooms-title">Rooms</h2>

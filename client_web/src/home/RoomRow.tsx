@@ -8,16 +8,23 @@ import { counted } from "../ui/words";
 
 function standing({ status, free }: ListedRoom): string {
   if (status === "match") return "Playing";
-  if (free) return `${counted(free, "seat")} free`;
-  return status === "lobby" ? "About to start" : "Match over";
+  return free ? `${counted(free, "seat")} free` : "About to start";
 }
 
-export function RoomRow({ room, children }: { room: ListedRoom; children: ComponentChildren }) {
+interface Props {
+  room: ListedRoom;
+  /** Without the settings, which its own players know. */
+  brief?: boolean;
+  children: ComponentChildren;
+}
+
+export function RoomRow({ room, brief, children }: Props) {
   const info = useGame(room.game);
   const watchers = room.watchers ? `${room.watchers} watching` : "";
-  const facts = [info?.title ?? room.game, standing(room), watchers, info && summarise(info.settings, room.settings)];
+  const settings = info && !brief ? summarise(info.settings, room.settings) : "";
+  const facts = [info?.title ?? room.game, standing(room), watchers, settings];
   return (
-    <li class="list-row" data-room={room.room}>
+    <li class={brief ? "list-row brief" : "list-row"} data-room={room.room}>
       <span class="cluster" aria-hidden="true">
         {room.names.slice(0, 4).map((_, seat) => (
           <SeatMark key={seat} seat={seat} />

@@ -11,7 +11,7 @@ export function YourGames({ rooms, onLeft }: { rooms: ListedRoom[]; onLeft(): vo
       <h2 id="yours-title">Your games</h2>
       <ul class="plain">
         {waitingFirst.map((room) => (
-          <RoomRow key={room.room} room={room}>
+          <RoomRow key={room.room} room={room} brief>
             <a class={room.your_move ? "button small primary" : "button small"} href={`/r/${room.room}`}>
               {room.your_move ? "Your move" : "Open"}
             </a>

@@ -19,7 +19,7 @@ export function Lobby({ here }: { here: Here }) {
     <div class="lobby page">
       <div class="lobby-head row">
         <h1>{info.title}</h1>
-        <span class="badge">{view.private ? "Private room" : "Public room"}</span>
+        <span class="badge">{view.private ? "Private" : "Public"}</span>
         <span class="grow" />
         <Button kind="small quiet" onClick={() => leaveRoom(room.code, false)}>
           Leave room

@@ -1,6 +1,5 @@
 import type { Seat } from "../games/contract";
-import type { Here } from "../room/context";
-import { isPerson } from "../room/context";
+import { type Here, isPerson } from "../room/context";
 import { identity } from "../state/identity";
 import { Button } from "../ui/Button";
 import { confirmed } from "../ui/Dialog";

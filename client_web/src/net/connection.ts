@@ -31,8 +31,8 @@ class Connection {
   /** The latest `hello`. Its listeners run before waiting requests are sent, so that they can rejoin first. */
   readonly greeting = new Observable<Hello | null>(null);
   readonly pushes = new Emitter<[Push]>();
-  /** The server no longer knew this browser's player, and a new one was made. */
-  readonly forgotten = new Emitter();
+  /** What the player should know of a refused `hello`. */
+  readonly complaints = new Emitter<[string]>();
   readonly clock = new ServerClock();
   /** The socket, once greeted: for requests that must not outlive it. */
   live: Socket | null = null;
@@ -98,10 +98,12 @@ class Connection {
       this.status.set("banned");
     } else if (refusedAs(error, "forbidden") && identity.value.token) {
       identity.change({ token: "", player: "" });
-      this.forgotten.emit();
+      this.complaints.emit("The server no longer knew you, so you are a new player.");
     } else if (refusedAs(error, "bad_request")) {
       if (identity.value.token || !identity.value.named) this.status.set("outdated");
       else identity.reset();
+    } else if (refusedAs(error, "rate_limited")) {
+      this.complaints.emit(error.message);
     }
     socket.close();
   }

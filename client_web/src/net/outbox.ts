@@ -49,9 +49,10 @@ export class Outbox {
       letter.resolve((await socket.request(letter.type, letter.fields)) as never);
       this.troubled(false);
     } catch (error) {
-      if (error instanceof Dropped) return;
-      const unknown = refusedAs(error, "unavailable");
+      // Drops count too, in case it is this very request that ends each socket.
       letter.triesLeft -= 1;
+      if (error instanceof Dropped && letter.triesLeft > 0) return;
+      const unknown = refusedAs(error, "unavailable");
       this.troubled(unknown && letter.triesLeft > 0);
       if (unknown && letter.triesLeft > 0) return this.sendLater(letter);
       letter.reject(error);

@@ -2,7 +2,7 @@ import { decode, encode } from "@msgpack/msgpack";
 import { type AnswerTo, type FieldsOf, type Push, Refusal, type Reply, type Requests } from "./protocol";
 
 const ABANDONED = 1006;
-const MAX_FRAME_BYTES = 16_000;
+const MAX_FRAME_BYTES = 64 * 1024;
 const LONE_SURROGATE = /\p{Surrogate}/gu;
 
 /** The socket closed before the reply came, so the outcome is unknown. */

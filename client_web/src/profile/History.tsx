@@ -54,8 +54,8 @@ function Past({ match }: { match: PastMatch }) {
         </p>
         <p class="muted small">
           {info?.title ?? match.game} · {dateAndTime(match.ended)}
-          {match.rating_change !== null && ` · Rating ${signed(match.rating_change)}`}
         </p>
+        {match.rating_change !== null && <p class="small">Rating {signed(match.rating_change)}</p>}
       </div>
       {match.replay && (
         <a class="button small" href={`/replay/${match.replay}`}>

@@ -51,7 +51,7 @@ export function Leaderboard() {
               {value.players.map(({ player, name, rating, matches, rank }) => (
                 <tr key={player} aria-current={player === identity.value.player}>
                   <td>
-                    <span class="rank">{rank}</span>
+                    <span class={rank !== null && rank <= 3 ? "rank podium" : "rank"}>{rank}</span>
                   </td>
                   <td>
                     <Name>{name}</Name>

@@ -6,7 +6,7 @@ import { type Patch, type Recording, refusedAs, type Step, type Summary } from "
 import { Dropped } from "../net/socket";
 import { delay } from "../net/useRequest";
 
-const PART_BYTES = 12_000;
+const PART_BYTES = 24_000;
 const MAX_FILE_BYTES = 8_000_000;
 const TRIES = 4;
 

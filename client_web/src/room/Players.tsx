@@ -17,7 +17,8 @@ function standingOf(sitter: Seat, index: number, { view, running, info, seat }: 
   if (!sitter.online && !sitter.ai) return { text: "Offline", tone: "gone" };
   if (!running) return { text: sitter.rematch ? "Wants a rematch" : "", tone: "idle" };
   if (view.waiting.includes(index)) {
-    const own = index === seat && !sitter.autoplay;
+    const together = info.cooperative && view.waiting.length === view.seats.length;
+    const own = index === seat && !sitter.autoplay && !together;
     return { text: own ? "Your move" : info.cooperative ? "Playing" : "Thinking", tone: "due" };
   }
   if (info.cooperative || !view.waiting.length) return { text: "", tone: "idle" };

@@ -42,6 +42,8 @@ function Inside({ room, moment }: { room: Room; moment: Moment }) {
   // A watcher's reload must not take a seat.
   useLayoutEffect(() => showAddress(`/r/${room.code}${seat === null ? "?watch" : ""}`), [room, seat]);
   useLayoutEffect(() => void (stage === "lobby" || pairingStarted()), [stage]);
+  // On a phone, the button that led here may have been far down the page.
+  useLayoutEffect(() => void scrollTo(0, 0), [stage, view.seats[seat ?? -1]?.autoplay]);
   if (isPairing(moment)) {
     return (
       <Message title="Rival found">

@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import { chime, SITE } from "../app/attention";
+import { chime, SITE, useTitle } from "../app/attention";
 import type { GameEvent, Moment } from "../games/contract";
 import type { GameInfo } from "../net/protocol";
 import { type Room, seatIn } from "../net/room";
@@ -39,9 +39,7 @@ function report(event: GameEvent, moment: Moment): void {
 export function useRoomNews(room: Room, moment: Moment, info: GameInfo | undefined): void {
   const state = { lobby: "Lobby", finished: "Match over" }[moment.phase[0] ?? ""] ?? "Playing";
   const headline = isMyMove(moment) ? "● Your move" : seatIn(moment) === null ? "Watching" : state;
-  const title = `${headline} · ${info?.title ?? SITE}`;
-  // Effects wait for a frame, which a hidden tab never draws; and a hidden tab is what the title is for.
-  if (document.title !== title) document.title = title;
+  useTitle(info && info.title !== SITE ? `${headline} · ${info.title}` : headline);
 
   const cooperative = info?.cooperative;
   useEffect(() => {

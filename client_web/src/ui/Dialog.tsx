@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { address } from "../app/router";
 import { Observable, useValue } from "../state/observable";
 import { IconButton } from "./Icon";
 
@@ -52,6 +53,8 @@ export function confirmed(question: Question): Promise<boolean> {
 
 export function Confirmation() {
   const question = useValue(open);
+  // A quick match can change the screen under a question that was about the old one.
+  useLayoutEffect(() => address.subscribe(() => open.value?.answer(false)), []);
   if (!question) return null;
   return (
     <Dialog title={question.title} onClose={() => question.answer(false)}>

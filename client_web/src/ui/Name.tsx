@@ -23,7 +23,9 @@ export function PlayerName({ player }: { player: Player }) {
     <span class="player-name">
       <Name>{player.name}</Name>
       {player.bot && <span class="badge">Bot</span>}
-      {player.ai && <span class="badge">{player.autoplay ? "AI plays" : "AI"}</span>}
+      {player.ai && (player.autoplay || !player.name.endsWith(" AI")) && (
+        <span class="badge">{player.autoplay ? "AI plays" : "AI"}</span>
+      )}
     </span>
   );
 }

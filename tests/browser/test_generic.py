@@ -1,0 +1,79 @@
+import os
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.helpers import (
+    button,
+    check_accessible,
+    create_room,
+    play_the_ai,
+    region,
+    start_match,
+    toasts,
+)
+from tests.support.checkout import ROOT
+
+
+@pytest.fixture(scope="module")
+def picnic_site(module_stage, built_page):
+    metadata = module_stage.folder / "picnic-1.0.dist-info"
+    metadata.mkdir()
+    (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: picnic\nVersion: 1.0\n")
+    (metadata / "entry_points.txt").write_text("[sporefield.games]\npicnic = tests.browser.picnic:game\n")
+    path = os.pathsep.join([str(metadata.parent), str(ROOT)])
+    return module_stage.start_node(env={"SPOREFIELD_PAGE": built_page, "PYTHONPATH": path})
+
+
+def fact(page, name):
+    term = page.get_by_role("term").get_by_text(name, exact=True)
+    return region(page, "Game").locator("dl > div").filter(has=term).last.locator("dd")
+
+
+async def test_the_lobby_draws_every_kind_of_setting_from_its_type(browse, picnic_site):
+    page = await browse(at=picnic_site)
+    await create_room(page, "Picnic")
+    await page.get_by_role("radio", name="River bank").check()
+    await page.get_by_label("Month").select_option("August")
+    await page.get_by_role("checkbox", name="Ants").check()
+    await page.get_by_label("Motto").fill("<b>Share</b>")
+    await page.get_by_label("Miles").fill("2.25")
+    await page.keyboard.press("Enter")
+    await check_accessible(page)
+    await start_match(page)
+    chosen = {
+        "Place": "river_bank",
+        "Month": "august",
+        "Ants": "yes",
+        "Motto": "<b>Share</b>",
+        "Miles": "2.25",
+    }
+    for name, value in chosen.items():
+        await expect(fact(page, name)).to_have_text(value)
+
+
+@pytest.mark.parametrize("phone", [False, True])
+async def test_a_game_without_a_page_is_played_through_forms(browse, picnic_site, phone):
+    page = await browse(at=picnic_site, phone=phone, dark=phone)
+    await play_the_ai(page, "Picnic")
+    await button(page, "Pack").click()
+    await expect(toasts(page)).to_contain_text("Name a dish.")
+
+    await page.get_by_label("Dish").fill("Pie")
+    await page.get_by_label("Portions").fill("two")
+    await button(page, "Pack").click()
+    await expect(toasts(page)).to_contain_text("portions")
+
+    await page.get_by_label("Portions").fill(" 2, 3  5")
+    await page.get_by_label("Warm").check()
+    await button(page, "Pack").click()
+    for name, value in {"Dish": "Pie", "Portions": "2, 3, 5", "Price": "\u2013", "Warm": "yes"}.items():
+        await expect(fact(page, name)).to_have_text(value)
+    await check_accessible(page)
+
+    await button(page, "Go home").click()
+    await expect(region(page, "Result")).to_contain_text("You win!Well fed.")
+    await page.get_by_role("link", name="Replay").click()
+    await expect(fact(page, "Basket")).to_have_text("none")
+    await button(page, "Step forward").click()
+    await expect(fact(page, "Dish")).to_have_text("Pie")
