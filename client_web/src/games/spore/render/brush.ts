@@ -81,12 +81,12 @@ export class Brush {
   }
 
   /** A cell's own outline, scaled and perhaps moved. */
-  cell(hex: Hex, size: number, centre: Point = hex): this {
+  cell(hex: Hex, size: number, centre: Point = hex, roundness = this.close ? 0.36 : 0.5): this {
     const corners = hex.corners.map(({ x, y }) => ({
       x: centre.x + (x - hex.x) * size,
       y: centre.y + (y - hex.y) * size,
     }));
-    return this.rounded(corners, this.close ? 0.34 : 0.5);
+    return this.rounded(corners, roundness);
   }
 
   mark(seat: number, { x, y }: Point, size: number, colour: string): void {

@@ -13,7 +13,7 @@ export function paintDish(brush: Brush, cells: number[]): void {
 }
 
 export function paintWell(brush: Brush, hex: Hex): void {
-  brush.begin().cell(hex, 0.9).fill(brush.palette.well);
+  brush.begin().cell(hex, 0.91, hex, 0.22).fill(brush.palette.well);
 }
 
 /** A cracked cinder. */

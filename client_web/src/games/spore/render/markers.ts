@@ -10,7 +10,7 @@ import { paintFallow } from "./ground";
 import { outlinesOf } from "./membrane";
 import { paintBody } from "./tissue";
 
-/** Strokes in a box from -1 to 1: an arrowhead up, an hourglass, a plus and a cross. */
+/** Strokes in a box from -1 to 1: an arrow up, an hourglass, three dots and an equals sign. */
 const GLYPHS: Record<SettledBy, number[][]> = {
   nutrient: [
     [-0.8, 0, 0, -0.8, 0.8, 0],
@@ -18,8 +18,9 @@ const GLYPHS: Record<SettledBy, number[][]> = {
   ],
   age: [[-0.65, -0.85, 0.65, -0.85, -0.65, 0.85, 0.65, 0.85, -0.65, -0.85]],
   support: [
-    [-0.85, 0, 0.85, 0],
-    [0, -0.85, 0, 0.85],
+    [0, -0.7, 0, -0.69],
+    [-0.65, 0.45, -0.65, 0.46],
+    [0.65, 0.45, 0.65, 0.46],
   ],
   dead_heat: [
     [-0.75, -0.4, 0.75, -0.4],
@@ -27,40 +28,41 @@ const GLYPHS: Record<SettledBy, number[][]> = {
   ],
 };
 
-export function paintGlyph(brush: Brush, reason: SettledBy, at: Point, size: number, colour: string): void {
+/** A small badge that says what settles a conflict. */
+export function paintReason(brush: Brush, reason: SettledBy, at: Point, radius: number): void {
+  const { ink, paper } = brush.palette;
+  brush.begin().circle(at, radius).fill(ink);
   brush.begin();
-  for (const stroke of GLYPHS[reason]) brush.line(at, size, stroke);
-  brush.stroke(colour, size * 0.32);
+  for (const stroke of GLYPHS[reason]) brush.line(at, radius * 0.58, stroke);
+  brush.stroke(paper, radius * (reason === "support" ? 0.46 : 0.18));
 }
 
 /** A settled conflict. `share` runs from 0 to 1 as it happens, with a ripple. */
 export function paintConflict(brush: Brush, { cell, settledBy }: Conflict, share: number): void {
-  const { ink, paper } = brush.palette;
   const hex = brush.grid.hex(cell);
-  const size = (brush.close ? 0.38 : 0.56) * swell(share * 1.5);
-  if (size <= 0) return;
+  const radius = brush.atLeast(0.28, brush.close ? 6 : 0) * swell(share * 1.5);
+  if (radius <= 0) return;
   if (share < 1) {
     brush.begin().circle(hex, 0.5 + easeOut(share));
-    brush.stroke(ink, 0.08, 1 - share);
+    brush.stroke(brush.palette.ink, 0.08, 1 - share);
   }
-  brush.begin().circle(hex, size).fill(paper);
-  paintGlyph(brush, settledBy, hex, size * 0.55, ink);
+  // On the cell's shoulder it leaves the seat's mark in sight; a small cell has room for only one of the two.
+  if (brush.close) paintReason(brush, settledBy, { x: hex.x + 0.48, y: hex.y - 0.46 }, radius);
+  else paintReason(brush, settledBy, hex, radius * 1.9);
 }
 
-/** An empty cell between colonies: ringed by those who want it, and filled by the one who would get it. */
-export function paintBorder(brush: Brush, { cell, seats, winner, settledBy }: Conflict): void {
-  const { context, palette } = brush;
+/** An empty cell between colonies, with a ghost of the one that would get it. */
+export function paintBorder(brush: Brush, conflict: Conflict): void {
+  const { cell, winner } = conflict;
+  const { palette } = brush;
   const hex = brush.grid.hex(cell);
-  const sweep = (2 * Math.PI) / seats.length;
-  for (const [index, seat] of seats.entries()) {
-    brush.begin();
-    context.arc(hex.x, hex.y, 0.58, index * sweep + 1.8, (index + 1) * sweep + 1.34);
-    brush.stroke(palette.seat(seat).pure, brush.atLeast(0.08, 1));
-  }
-  brush.begin().circle(hex, 0.43);
-  brush.fill(winner < 0 ? palette.ash : palette.seat(winner).pure);
-  if (winner < 0) paintGlyph(brush, settledBy, hex, 0.24, "#ffffff");
-  else brush.mark(winner, hex, 0.5, palette.seat(winner).text);
+  const colour = winner < 0 ? palette.ash : palette.seat(winner).pure;
+  const dash = brush.atLeast(0.12, 2);
+  brush.begin().cell(hex, 0.72).fill(palette.well);
+  brush.fill(colour, 0.16);
+  brush.stroke(colour, brush.atLeast(0.07, 1), 1, [dash, dash * 1.3]);
+  if (winner >= 0) brush.mark(winner, hex, brush.close ? 0.5 : 0.7, colour);
+  if (brush.close) paintConflict(brush, conflict, 1);
 }
 
 /** The cells that would be claimed, with a dashed shore around the viewer's. */

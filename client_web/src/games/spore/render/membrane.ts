@@ -46,7 +46,7 @@ function placeBend({ grid }: Brush, position: Position, bend: Bend, growth: Grow
   const { cell, other, outside, at } = bend;
   const open = outside === NO_CELL || ownerOf(position, outside) === EMPTY;
   // A colony bulges into open ground, filling its notches, and keeps a thin gap from a rival.
-  const pull = cell === other ? (open ? -0.06 : 0.03) : open ? -0.42 : 0.14;
+  const pull = cell === other ? (open ? -0.06 : 0.03) : open ? -0.26 : 0.14;
   const rest = between(at, between(grid.hex(cell), grid.hex(other), 0.5), pull);
   const [one, two] = [growth(cell), growth(other)];
   if (!one || !two) return rest;

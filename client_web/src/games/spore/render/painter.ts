@@ -83,7 +83,7 @@ export class Painter {
     } else {
       this.paintColonies(frame, brush, position, position, veinsOf(position), SETTLED);
       if (plan) markers.paintForecast(brush, position, plan.forecast, plan.seat);
-      for (const conflict of scene.conflicts ?? []) markers.paintConflict(brush, conflict, 1);
+      if (brush.close) for (const conflict of scene.conflicts ?? []) markers.paintConflict(brush, conflict, 1);
       for (const border of scene.borders ?? []) markers.paintBorder(brush, border);
     }
     if (this.paintPlan(brush, plan ?? null, frame.time, shareSince)) moving = true;
@@ -157,7 +157,7 @@ export class Painter {
     const fed = shares.reduce((sum, share) => sum + share, 0);
     if (place === null) return fed < shares.length;
     const sprouted = shareSince(this.chosen.get(place) ?? time, SPROUT_MS);
-    markers.paintSpore(brush, [place, seat], plan.nutrient, fed, 0.4 + 0.6 * swell(sprouted));
+    markers.paintSpore(brush, [place, seat], plan.nutrient, fed, brush.atLeast(1, 10) * (0.4 + 0.6 * swell(sprouted)));
     return fed < shares.length || sprouted < 1;
   }
 }

@@ -5,8 +5,10 @@ export interface SeatColours {
   /** Between the cells of a colony. */
   plasm: string;
   rim: string;
-  /** A cell at nutrient 1, 2, 3 and more: the seat's colour, less and less transparent over the plasm. */
+  /** A cell at nutrient 1, 2, 3 and so on: the seat's colour, less and less transparent over the plasm. */
   bodies: string[];
+  /** The wet sheen on each of those. */
+  sheens: string[];
   vein: string;
   mark: string;
   /** Readable on `pure`. */
@@ -28,7 +30,7 @@ export interface Palette {
   seat(seat: number): SeatColours;
 }
 
-const OPACITY_BY_NUTRIENT = [0.52, 0.76, 0.9, 1];
+const OPACITY_BY_NUTRIENT = [0.55, 0.74, 0.82, 0.88, 0.94, 1];
 
 function mix(from: string, to: string, share: number): string {
   const channel = (colour: string, at: number) => Number.parseInt(colour.slice(at, at + 2), 16);
@@ -49,14 +51,16 @@ export function readPalette(element: Element): Palette {
 
   const seatColours = (seat: number): SeatColours => {
     const pure = token(`seat-${seat}`);
-    const plasm = mix(dark ? dish : paper, pure, dark ? 0.2 : 0.27);
+    const plasm = mix(dark ? dish : paper, pure, 0.27);
+    const bodies = OPACITY_BY_NUTRIENT.map((opacity) => mix(plasm, pure, opacity));
     return {
       pure,
       plasm,
       rim: dark ? pure : mix(pure, ink, 0.15),
-      bodies: OPACITY_BY_NUTRIENT.map((opacity) => mix(plasm, pure, opacity)),
-      vein: mix(pure, "#ffffff", dark ? 0.3 : 0.72),
-      mark: dark ? mix(pure, "#ffffff", 0.75) : mix(pure, ink, 0.45),
+      bodies,
+      sheens: bodies.map((body) => mix(body, "#ffffff", dark ? 0.07 : 0.13)),
+      vein: mix(pure, "#ffffff", dark ? 0.25 : 0.76),
+      mark: dark ? mix(pure, "#ffffff", 0.68) : mix(pure, ink, 0.45),
       text: token(`on-seat-${seat}`),
     };
   };
@@ -64,7 +68,7 @@ export function readPalette(element: Element): Palette {
   return {
     dish,
     dishEdge: token("line"),
-    well: dark ? mix(dish, paper, 0.95) : mix(dish, paper, 0.7),
+    well: dark ? mix(paper, token("line"), 0.3) : mix(dish, paper, 0.7),
     ink,
     paper,
     focus: token("focus"),

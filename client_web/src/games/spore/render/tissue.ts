@@ -1,28 +1,44 @@
 import type { Point } from "../../../canvas/camera";
 import { between, NO_CELL, noise } from "../state/grid";
 import { ownerOf, type Position } from "../state/position";
-import { BARREN } from "../wire";
+import { BARREN, EMPTY } from "../wire";
 import type { Brush } from "./brush";
 import { paintBarren } from "./ground";
 import type { Growth } from "./membrane";
 import type { Veins } from "./veins";
 
 export function paintBody(brush: Brush, cell: number, seat: number, nutrient: number, size = 1, centre?: Point): void {
-  const { bodies, pure } = brush.palette.seat(seat);
-  brush.begin().cell(brush.grid.hex(cell), 0.87 * size, centre);
-  brush.fill(bodies[nutrient - 1] ?? pure);
+  const { bodies, sheens, pure } = brush.palette.seat(seat);
+  const hex = brush.grid.hex(cell);
+  const { x, y } = centre ?? hex;
+  const level = Math.min(nutrient, bodies.length) - 1;
+  const girth = (brush.close ? 0.86 + noise(cell, 7) * 0.06 : 0.95) * size;
+  brush.begin().cell(hex, girth, centre);
+  brush.fill(bodies[level] ?? pure);
+  if (!brush.close) return;
+  brush.begin().cell(hex, girth * 0.8, { x: x - 0.05 * size, y: y - 0.08 * size });
+  brush.fill(sheens[level] ?? pure);
 }
 
-/** The seat's mark; on a cell with nutrient to spare, the figure instead, where there is room to read it. */
-export function paintNucleus(brush: Brush, seat: number, nutrient: number, at: Point, size = 1): void {
+const MOST_GRANULES = 12;
+
+/** The seat's mark, among a granule for each nutrient to spare. With `figure`, the nutrient stands in its place. */
+export function paintNucleus(brush: Brush, seat: number, nutrient: number, at: Point, size = 1, figure = false): void {
   const { mark, pure, text } = brush.palette.seat(seat);
-  if (nutrient > 1 && brush.close) {
-    brush.begin().circle(at, 0.42 * size);
+  const rich = nutrient > 1;
+  if (rich && brush.close) {
+    brush.begin().circle(at, 0.37 * size);
     brush.fill(pure);
-    brush.text(String(nutrient), at, 0.68 * size, text);
-  } else {
-    brush.mark(seat, at, (brush.close ? 0.42 : 0.68) * size, nutrient > 1 ? text : mark);
+    brush.begin();
+    const granules = Math.min(nutrient - 1, MOST_GRANULES);
+    for (let granule = 0; granule < granules; granule++) {
+      const angle = nutrient + (granule * 2 * Math.PI) / granules;
+      brush.circle({ x: at.x + Math.cos(angle) * 0.52 * size, y: at.y + Math.sin(angle) * 0.52 * size }, 0.05 * size);
+    }
+    brush.fill("#ffffff", 0.8);
+    if (figure) return brush.text(String(nutrient), at, brush.atLeast(0.52, 9) * size, text);
   }
+  brush.mark(seat, at, (brush.close ? 0.42 : 0.56) * size, rich ? text : mark);
 }
 
 /** The insides of these cells: bodies, the veins between them, and their nuclei. */
@@ -46,7 +62,7 @@ export function paintTissue(brush: Brush, position: Position, cells: number[], v
   }
   for (const cell of living) {
     const parent = veins.parent[cell] ?? NO_CELL;
-    const width = Math.min(0.022 + 0.026 * Math.sqrt(veins.load[cell] ?? 1), 0.26);
+    const width = Math.min(0.012 + 0.036 * Math.sqrt(veins.load[cell] ?? 1), 0.3);
     if (ownerOf(position, parent) < 0 || width * brush.scale < 0.6) continue;
     nuclei.add(parent);
     const [from, to] = [nucleusOf(parent), nucleusOf(cell)];
@@ -61,6 +77,8 @@ export function paintTissue(brush: Brush, position: Position, cells: number[], v
     brush.stroke(palette.seat(ownerOf(position, cell)).vein, width);
   }
   for (const cell of nuclei) {
-    paintNucleus(brush, ownerOf(position, cell), position.nutrient[cell] ?? 1, nucleusOf(cell), sizeOf(cell));
+    // The exact nutrient is worth reading only on a front.
+    const front = grid.around(cell).some((near) => ownerOf(position, near) === EMPTY);
+    paintNucleus(brush, ownerOf(position, cell), position.nutrient[cell] ?? 1, nucleusOf(cell), sizeOf(cell), front);
   }
 }

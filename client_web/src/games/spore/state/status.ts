@@ -27,7 +27,7 @@ function whatItBuys(move: Move, preview: Preview): string {
   const rings = preview.surge_costs.filter((cost) => cost <= given).length;
   if (!given)
     return `Sacrifice your own cells to win contested ones${ring ? `; ${ring.short} buy an extra ring` : ""}.`;
-  const bought = `Sacrificing ${given} wins contested cells${rings ? ` and ${counted(rings, "extra ring")}` : ""}`;
+  const bought = `Sacrificing ${given} wins contested cells${rings ? ` and buys ${counted(rings, "extra ring")}` : ""}`;
   return `${bought}${ring ? `; ${ring.short} more for ${rings ? "another" : "an extra ring"}` : ""}.`;
 }
 

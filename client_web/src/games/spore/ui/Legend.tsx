@@ -1,7 +1,7 @@
 import { KEYS } from "../input/keys";
 import { Brush } from "../render/brush";
 import { paintBarren, paintFallow, paintWell } from "../render/ground";
-import { paintBorder, paintConflict } from "../render/markers";
+import { paintBorder, paintReason } from "../render/markers";
 import { paintBody, paintNucleus } from "../render/tissue";
 import { gridOf } from "../state/grid";
 import type { SettledBy } from "../wire";
@@ -17,19 +17,16 @@ const alive =
   };
 
 const settled =
-  (settledBy: SettledBy): Sample =>
-  (brush, seat) => {
-    if (settledBy === "dead_heat") paintBarren(brush, 0, 1);
-    else paintBody(brush, 0, seat, 1);
-    paintConflict(brush, { cell: 0, seats: [], winner: seat, settledBy }, 1);
-  };
+  (reason: SettledBy): Sample =>
+  (brush) =>
+    paintReason(brush, reason, brush.grid.hex(0), 0.55);
 
 const border: Sample = (brush, seat) =>
   paintBorder(brush, { cell: 0, seats: [seat, seat ? 0 : 1], winner: seat, settledBy: "age" });
 
 const ENTRIES: [term: string, meaning: string, sample: Sample][] = [
   ["Alive", "nutrient 1", alive(1)],
-  ["Richer", "more nutrient", alive(4)],
+  ["Richer", "more nutrient", alive(5)],
   ["Border", "who would win it", border],
   ["Fallow", "sacrificed this turn", (brush) => paintFallow(brush, 0, false)],
   ["Spent", "never grew back", (brush) => paintFallow(brush, 0, true)],
