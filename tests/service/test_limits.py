@@ -98,6 +98,17 @@ async def test_after_many_wrong_codes_a_right_one_tells_nothing(limited, visit):
     await guesser.act(own, "ready", ready=True)
 
 
+async def test_a_neighbours_guessing_keeps_nobody_from_returning_to_their_own_room(visit):
+    player, guesser = await visit(), await visit()
+    room = await player.create(private=True)
+    await player.close()
+    sent = [await guesser.send("act", room="ACDEFHJK", action={}) for _ in range(limits.MISSES.burst + 30)]
+    await asyncio.gather(*map(guesser.reply, sent))
+    await first_refusal(40, lambda: guesser.ask("look", room="ACDEFHJK"))
+    returned = await visit(token=player.token)
+    assert (await returned.ok("join", room=room))["seat"] == 0
+
+
 async def test_a_players_connections_are_limited(visit):
     tabs = [await visit()]
     tabs += [await visit(token=tabs[0].token) for _ in range(limits.CONNECTIONS_PER_PLAYER - 1)]

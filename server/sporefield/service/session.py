@@ -149,8 +149,6 @@ class Session:
             if type(request) is Act:
                 self._act(request)
                 return
-            if type(request) not in _handlers:
-                raise Refused("This server does not offer that.", "bad_request")
             handler, aside = _handlers[type(request)]
             if aside and self._aside >= MOST_ASIDE:
                 raise Refused("Too many of your requests are being worked on.", "rate_limited")

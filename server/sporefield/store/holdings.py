@@ -47,6 +47,9 @@ class Holdings:
         """False, with nothing noted, if `limit` other rooms already are."""
         return bool(await self.store.run(self.shard, _NOTE, self.key, code, now, limit, lifetime))
 
+    async def has(self, code: str) -> bool:
+        return await self.store.call(self.shard, "ZSCORE", self.key, code) is not None
+
     async def codes(self) -> list[str]:
         """The latest first."""
         return [code.decode() for code in await self.store.call(self.shard, "ZREVRANGE", self.key, 0, -1)]

@@ -23,6 +23,7 @@ from sporefield.service.session import Fields, Session, handles, server_full
 from sporefield.service.viewers import state_of, update_for
 from sporefield.store import keys, reading
 from sporefield.store.errors import StoreError
+from sporefield.store.holdings import Holdings
 
 PAGE = 50
 CODE_TRIES = 8
@@ -92,7 +93,16 @@ async def _open(session: Session, request: requests.Create, shard: int, receipt:
 
 @handles(requests.Join)
 async def join(session: Session, request: requests.Join) -> None:
-    node, code = session.node, session.room_code(request.room)
+    node = session.node
+    try:
+        code = session.room_code(request.room)
+    except Refused as refusal:
+        # Going back to one's own room is no guess, whatever others behind the same address have tried.
+        code = read_id(request.room) or ""
+        if refusal.code != "rate_limited" or not await Holdings.of_player(node.store, session.player).has(
+            code
+        ):
+            raise
     await holdings.note_entry(node, session.player, code)
     noted_by = now_ms()
     try:
