@@ -167,7 +167,10 @@ def test_a_half_written_last_command_is_dropped(data, tail):
         assert call(url, "GET", "move") == b"sealed"
 
 
-def test_a_damaged_journal_names_a_repair_that_works(data):
+@pytest.mark.parametrize("fetched", [False, True])
+def test_a_damaged_journal_names_a_repair_that_works(data, tmp_path, monkeypatch, fetched):
+    if fetched:
+        monkeypatch.setenv("PATH", str(tmp_path))
     append_to_journal(data, b"\0" * 100 + b"\r\n")
     message = refusal(data)
     assert "damaged" in message

@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import logging
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -163,12 +164,13 @@ class RedisProcess:
 
     def _explain_exit(self, log_start: int) -> str:
         text = self._log.read_bytes()[log_start:].decode(errors="replace")
-        if "check-aof" in text:
-            checker = self._program.name.replace("server", "check-aof")
-            manifest = self._data / "appendonlydir" / "appendonly.aof.manifest"
+        # The file itself and not the manifest, through which Valkey 9's checker rejects a sound snapshot.
+        if damaged := re.search(r"Bad file format reading the append only file (\S+):", text):
+            checker = self._program.with_name(self._program.name.replace("server", "check-aof"))
+            repair = shlex.join([str(checker), "--fix", str(self._data / "appendonlydir" / damaged[1])])
             return (
                 f"The saved games in {self._data} are damaged. Copy that folder, then keep what is readable "
-                f"with: {shlex.join([str(self._program.with_name(checker)), '--fix', str(manifest)])}"
+                f"with: {repair}"
             )
         last_line = text.strip().rpartition("\n")[2].partition(" # ")
         return f"The private Redis did not start: {last_line[2] or last_line[0]} (see {self._log})"
