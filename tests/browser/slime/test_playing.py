@@ -1,8 +1,10 @@
-import pytest
 from playwright.async_api import expect
 
+from sporefield.lobby.replay import frames
+from sporefield.lobby.replay_file import write_file
 from tests.browser.helpers import button, check_accessible, heading, pick_name, play_the_ai, region, toasts
 from tests.browser.slime.walking import drawn_at, holds, seen, walk_to, watching
+from tests.games.slime.playing import start
 from tests.support.waiting import async_wait_until
 
 
@@ -55,8 +57,7 @@ async def test_from_the_first_room_through_the_first_fight_by_keyboard(browse, s
         await expect(toasts(page)).to_be_empty()
 
 
-@pytest.mark.timeout(400)
-async def test_a_phone_plays_by_touch_with_a_watcher_to_the_ending_and_its_replay(browse, site):
+async def test_a_phone_plays_by_touch_and_a_watcher_follows(browse, site):
     page, watcher = await browse(phone=True, reduced_motion="reduce"), await browse(reduced_motion="reduce")
     await play_the_ai(page, "Slime")
     async with watching(site, page) as room:
@@ -70,10 +71,11 @@ async def test_a_phone_plays_by_touch_with_a_watcher_to_the_ending_and_its_repla
         await check_accessible(page)
 
         await button(page, "Autoplay").tap()
-        await room.wait_for(lambda room: seen(room)["map"] == "arena")
+        await room.wait_for(lambda room: seen(room)["map"] == "corridor")
         await button(page, "Take over").tap()
         await room.wait_for(lambda room: not room.view["seats"][0]["ai"])
-        await walk_to(page, room, "dummy")
+        while not seen(room)["fight"]:
+            await walk_to(page, room, seen(room)["quest"]["thing"])
         await watcher.goto(page.url)
         await pick_name(watcher, "Watcher")
         await expect(heading(watcher, "is choosing")).to_be_visible()
@@ -82,22 +84,27 @@ async def test_a_phone_plays_by_touch_with_a_watcher_to_the_ending_and_its_repla
         await option(page, "Heal").tap()
         await expect(spoken(watcher)).to_contain_text("Slime uses Heal.")
 
-        await button(page, "Autoplay").tap()
-        await room.wait_for(lambda room: room.phase == ["finished"])
-        replay = room.view["outcome"]["replay"]
-    for viewer in (page, watcher):
-        await expect(viewer.locator(".slime")).to_contain_text("I got your message.")
-        await expect(region(viewer, "Result")).to_be_visible()
-        await check_accessible(viewer)
 
-    await watcher.goto(f"/replay/{replay}")
-    await expect(heading(watcher, "The Dungeon")).to_be_visible()
-    start = await drawn_at(watcher)
-    await button(watcher, "Play").click()
+async def test_a_replay_shows_the_walk_every_fight_and_the_ending(browse, tmp_path):
+    match = start(3, levels=["classic"] * 3)
+    match.play_out()
+    file = tmp_path / "slime.json"
+    file.write_text(write_file(*match.recorded()))
+    page = await browse()
+    await page.goto("/replay")
+    await page.get_by_label("Choose a replay file").set_input_files(file)
+    beginning = await drawn_at(page)
+    await button(page, "Play").click()
 
     async def walking():
-        return await drawn_at(watcher) != start
+        return await drawn_at(page) != beginning
 
     await async_wait_until(walking, "the replay to move")
-    await button(watcher, "To the end").click()
-    await expect(watcher.locator(".slime")).to_contain_text("I got your message.")
+    for index, frame in enumerate(frames(*match.recorded())):
+        if any(event["kind"] == "fight_start" for event in frame.events):
+            await page.get_by_label("Position in the match").fill(str(index + 3))
+            await expect(heading(page, frame.view["match"]["fight"]["name"])).to_be_visible()
+    await button(page, "To the end").click()
+    await expect(page.locator(".slime")).to_contain_text("I got your message.")
+    await expect(region(page, "Result")).to_contain_text("the Slime has met the rain")
+    await check_accessible(page)

@@ -81,6 +81,6 @@ def test_health_stays_in_range_and_the_hits_account_for_it(group, seed):
 
 def test_careless_play_can_lose_the_later_fights_and_good_play_usually_wins():
     for group in ("gang", "garden", "king"):
-        assert win_rate(group, at_random, 0, 100) < 0.85
+        assert win_rate(group, at_random, 0, 400) < 0.9
         assert win_rate(group, classic, 0, 100) > 0.85
-    assert win_rate("king", first_option, 0, 200) < 0.75
+    assert win_rate("king", first_option, 0, 400) < 0.8

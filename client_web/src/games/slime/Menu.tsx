@@ -3,6 +3,8 @@ import { DIRECTION_KEYS, isForGame, takesText } from "./keys";
 import type { Stage } from "./stage";
 import { type Combatant, type Link, type Match, STATUS_NAMES } from "./view";
 
+const WIND_UP_BONUS = 4;
+
 interface MenuProps {
   match: Match;
   phase: string;
@@ -32,7 +34,7 @@ function describe(match: Match, phase: string, id: string, index: number): strin
     ...does("wind_up", "winds up"),
     ...does("spores", "spores"),
   ];
-  return threats.join(", ");
+  return foe.statuses.includes("wound_up") ? `wound up: hits for ${hardest + WIND_UP_BONUS}!` : threats.join(", ");
 }
 
 /** One select phase's options. Give it the phase's id as its key. */

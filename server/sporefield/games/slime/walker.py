@@ -21,7 +21,7 @@ class Walker(msgspec.Struct):
     until: int | None = None
     """When a timed steer lets go."""
     steered: int = 0
-    """When it was last steered."""
+    """When it was last steered; 0 if never."""
     mark: int = 0
 
     @property
@@ -50,6 +50,7 @@ class Walker(msgspec.Struct):
 
     def delay(self, milliseconds: int) -> None:
         self.at += milliseconds
-        self.steered += milliseconds
+        if self.steered:
+            self.steered += milliseconds
         if self.until:
             self.until += milliseconds

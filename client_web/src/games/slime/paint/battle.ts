@@ -54,8 +54,8 @@ export function drawBattle(frame: Frame, match: Match, stage: Formation, beat: B
   }
   if (beat.phase === "win") victory(pen, frame, beat);
   if (beat.phase === "lose") {
-    pen.faded(beat.time ? beat.progress * 2 : 0.7, () => pen.slab(0, 0, frame.width, frame.height, "#0a0820cc"));
-    pen.text("Splat.", frame.width / 2, frame.height * 0.42, Math.min(64, frame.width / 7), "#ffb3b3");
+    pen.faded(beat.time ? beat.progress * 2 : 0.7, () => pen.slab(0, 0, frame.width, frame.height, "#0a082080"));
+    pen.text("Splat.", frame.width / 2, frame.height * 0.24, Math.min(64, frame.width / 7), "#ffb3b3");
   }
 }
 

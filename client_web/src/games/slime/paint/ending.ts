@@ -29,7 +29,7 @@ export function drawEnding({ context, width, height }: Frame, seats: number[], t
     pen.spot(-reach * 0.4, 30, reach * 0.5, 46, "#86b39a");
     pen.spot(reach * 0.45, 34, reach * 0.5, 44, "#74a98a");
     pen.spot(0, 146, Math.max(170, reach), 152, "#6db35e");
-    pen.at(-46, 14, () => {
+    pen.at(-45, 6, () => {
       pen.ball(0, 1, 14, 6, "#8586a0");
       pen.ball(0, -1, 14, 5.5, "#b4b5c9");
       pen.spot(0, -1, 10.5, 3.6, "#231c33");
@@ -43,7 +43,7 @@ export function drawEnding({ context, width, height }: Frame, seats: number[], t
     }
     pen.at(43, 7, () => fighter(pen, time, { mood: "happy" }), -1);
     for (const seat of seats.toReversed()) {
-      const [x, y, size] = seat ? [seat * 42 - 63, 15, 0.8] : [0, 7, 1.15];
+      const [x, y, size] = seat ? [seat * 46 - 69, 24, 0.8] : [0, 7, 1.15];
       pen.at(x, y, () => slime(pen, time * 0.6, seat, { mood: "happy", pace: time ? 1 : 0 }), size);
     }
   };
