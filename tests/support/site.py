@@ -4,6 +4,8 @@ import zlib
 
 import msgpack
 
+from sporefield.lobby.ids import SHARDS
+from sporefield.store import keys
 from tests.support.waiting import async_wait_until
 from tests.support.wire import start_match
 
@@ -120,3 +122,16 @@ def everything_in(client):
         b"none": lambda key: [],
     }
     return {key.decode(): b"\n".join([key, *read[client.type(key)](key)]) for key in client.scan_iter()}
+
+
+# A line of redis.conf under which every notice is lost, while rooms' news still arrives.
+NO_NOTICES = "user default on nopass ~* &* +@all -spublish (+spublish ~* &*:to:*)"
+
+
+def chores(client):
+    return {
+        work.decode()
+        for shard in range(SHARDS)
+        for work in client.zrange(keys.due(shard), 0, -1)
+        if b":" in work
+    }

@@ -2,7 +2,7 @@
 
 import asyncio
 import hashlib
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -93,19 +93,6 @@ async def read_many(store: Store, players: Sequence[str]) -> list[StoredPlayer]:
 
 async def renew(store: Store, players: Sequence[str], lifetime: int) -> None:
     await asyncio.gather(*(store.call(shard_of(p), "EXPIRE", keys.player(p), lifetime) for p in players))
-
-
-async def everyone(store: Store) -> AsyncIterator[StoredPlayer]:
-    """It reads every key of every primary, a little at a time, and may give a player twice."""
-    for primary in list(store.primaries.values()):
-        cursor = None
-        while cursor != b"0":
-            cursor, found = await primary.general.call(
-                "SCAN", cursor or 0, "MATCH", keys.player("*"), "COUNT", 1000, "TYPE", "hash"
-            )
-            for stored in await read_many(store, [key.decode().rpartition(":")[2] for key in found]):
-                if not stored.deleted:
-                    yield stored
 
 
 async def offer_transfer(store: Store, player: str, code: str, seconds: int) -> None:

@@ -1,0 +1,124 @@
+"""`sporefield players`."""
+
+import unicodedata
+
+import click
+
+from sporefield.cli import terminal
+from sporefield.cli.operator import store_options, with_node
+from sporefield.engine import Refused
+from sporefield.lobby.catalog import game_ids
+from sporefield.lobby.ids import read_id
+from sporefield.lobby.text import clean_name, quoted
+from sporefield.service import holdings, notices
+from sporefield.service.node import Node
+from sporefield.store import census, matches, player_changes, players
+from sporefield.store.players import StoredPlayer
+from sporefield.store.ratings import Ladder
+
+LATEST_MATCHES = 5
+
+
+@click.group("players")
+@store_options
+def command(**store: object) -> None:
+    """Find, show, ban and rename players. PLAYER is an id, as `find` and `rooms show` print it."""
+
+
+@command.command()
+@click.argument("name", nargs=-1)
+@click.option("--banned", is_flag=True, help="Only those who are banned.")
+@with_node
+async def find(node: Node, name: tuple[str, ...], banned: bool) -> None:
+    """List the players whose name contains NAME, whatever its case, spaces and accents."""
+    wanted = _plain("".join(name))
+    found = {
+        stored.player: stored
+        async for stored in census.all_players(node.store)
+        if wanted in _plain(stored.name) and (stored.banned or not banned)
+    }
+    if not found:
+        raise Refused("No player fits that.")
+    ordered = sorted(found.values(), key=lambda stored: _plain(stored.name))
+    terminal.table([["Player", "Status", "Name"], *([one.player, _status(one), one.name] for one in ordered)])
+
+
+@command.command()
+@click.argument("player")
+@with_node
+async def show(node: Node, player: str) -> None:
+    """Show a player's name, rooms, ratings and latest replays."""
+    stored = await _known(node, player)
+    rooms = [machine.state.code for machine in await holdings.rooms_of(node, stored.player)]
+    latest = await matches.history(node.store, stored.player, None, LATEST_MATCHES)
+    rows = [
+        ["Player", stored.player],
+        ["Name", stored.name],
+        ["Status", _status(stored)],
+        ["Rooms", ", ".join(rooms) or "none"],
+        ["Latest replays", ", ".join(map(matches.replay_at, latest)) or "none"],
+    ]
+    for game in game_ids():
+        if found := await Ladder(node.store, game).rank(stored.player):
+            rating, rank = found
+            rows.append(
+                [f"Rating in {game}", f"{rating.points} (matches: {rating.matches}, rank: {rank or 'none'})"]
+            )
+    terminal.table(rows)
+
+
+@command.command()
+@click.argument("player")
+@with_node
+async def ban(node: Node, player: str) -> None:
+    """Disconnect a player, take them out of rooms and leaderboards, and refuse their tokens."""
+    stored = await _change(node, player, "ban")
+    terminal.say(f"Banned {stored.player} ({stored.name}).")
+
+
+@command.command()
+@click.argument("player")
+@with_node
+async def unban(node: Node, player: str) -> None:
+    """Let a banned player back in, with their history and rating."""
+    stored = await _change(node, player, "unban")
+    terminal.say(f"Unbanned {stored.player} ({stored.name}).")
+
+
+@command.command()
+@click.argument("player")
+@click.argument("name", nargs=-1, required=True)
+@with_node
+async def rename(node: Node, player: str, name: tuple[str, ...]) -> None:
+    """Change a player's name, in their open tabs and rooms too."""
+    wanted = clean_name(" ".join(name).encode(errors="replace").decode())
+    stored = await _change(node, player, "rename", wanted)
+    terminal.say(f"Renamed {stored.player} from {stored.name} to {wanted}.")
+
+
+async def _known(node: Node, typed: str) -> StoredPlayer:
+    player = read_id(typed)
+    stored = None if player is None else await players.read(node.store, player)
+    if stored is None or stored.deleted:
+        raise Refused(
+            f"No player has the id {quoted(typed)}. Look for one with `sporefield players find NAME`."
+        )
+    return stored
+
+
+async def _change(node: Node, typed: str, kind: player_changes.Kind, name: str = "") -> StoredPlayer:
+    """The player as they were. Running nodes do the rest; if there is none, the next one to start does."""
+    stored = await _known(node, typed)
+    if not await player_changes.change(node.store, stored.player, kind, name):
+        raise Refused("That player has just been deleted.")
+    await notices.announce(node.store, "player", stored.player)
+    return stored
+
+
+def _status(stored: StoredPlayer) -> str:
+    return "banned" if stored.banned else "welcome"
+
+
+def _plain(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf") and not c.isspace())

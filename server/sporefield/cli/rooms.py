@@ -1,0 +1,129 @@
+"""`sporefield rooms`."""
+
+import json
+
+import click
+
+from sporefield.cli import terminal
+from sporefield.cli.operator import store_options, with_node
+from sporefield.engine import Refused
+from sporefield.engine.snapshot import UnreadableSnapshot
+from sporefield.lobby.display import listing
+from sporefield.lobby.ids import read_id
+from sporefield.lobby.machine import RoomMachine
+from sporefield.lobby.state import Seat
+from sporefield.service.batch import no_such_room
+from sporefield.service.clock import now_ms
+from sporefield.service.jobs import ChangeJob
+from sporefield.service.node import Node
+from sporefield.store import census, reading
+
+
+@click.group("rooms", invoke_without_command=True)
+@store_options
+@click.pass_context
+def command(context: click.Context, /, **store: object) -> None:
+    """List, show and close rooms. By itself it lists them."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_rooms, **store)
+
+
+@command.command("list")
+@with_node
+async def list_rooms(node: Node) -> None:
+    """List every room, the private ones too, newest first."""
+    rows: dict[str, tuple[int, list[object]]] = {}
+    async for codes in census.room_codes(node.store):
+        for code, snapshot in zip(codes, await reading.snapshots(node.store, codes), strict=True):
+            if snapshot is not None:
+                rows[code] = _row(code, snapshot)
+    if not rows:
+        terminal.say("There are no rooms.")
+        return
+    newest = [row for _, row in sorted(rows.values(), key=lambda entry: -entry[0])]
+    terminal.table([["Room", "Game", "Status", "Access", "Online", "Opened", "Seats"], *newest])
+
+
+@command.command()
+@click.argument("room")
+@click.option("--json", "as_json", is_flag=True, help="Print the whole view that a watcher has, as JSON.")
+@with_node
+async def show(node: Node, room: str, as_json: bool) -> None:
+    """Show a room's people and settings. ROOM is a code or an invite link. Sealed moves stay sealed."""
+    (snapshot,) = await reading.snapshots(node.store, [_code(room)])
+    if snapshot is None:
+        raise no_such_room()
+    try:
+        machine = RoomMachine.restore(snapshot)
+    except UnreadableSnapshot as error:
+        raise Refused(f"This release cannot open the room: {error}.") from None
+    if as_json:
+        click.echo(json.dumps(machine.sight(None, now_ms()), default=bytes.hex))
+        return
+    state, deadline = machine.state, machine.position.deadline
+    terminal.table(
+        [
+            ["Room", f"{state.code} ({_access(machine)})"],
+            ["Game", state.game],
+            ["Settings", terminal.settings_line(state.settings)],
+            ["Phase", "/".join(machine.position.phase)],
+            ["Clock", "none" if deadline is None else f"{max(0, deadline - now_ms()) // 1000} s left"],
+            ["Opened", terminal.when(state.created)],
+            ["Last active", terminal.when(state.active_at)],
+        ]
+    )
+    people: list[list[object]] = [["Seat", "Player", "Status", "Name"]]
+    for index, seat in enumerate(state.seats):
+        people.append(
+            [index, seat.player, _status(machine, index, seat), seat.name]
+            if seat
+            else [index, "", "free", ""]
+        )
+    for player, member in state.members.items():
+        if state.seat_of(player) is None:
+            people.append(["", player, "host, watching" if player == state.host else "watching", member.name])
+    click.echo()
+    terminal.table(people)
+
+
+@command.command()
+@click.argument("room")
+@with_node
+async def close(node: Node, room: str) -> None:
+    """Close a room and tell everyone in it. A match in progress is dropped, with no result or replay."""
+    code = _code(room)
+    await node.rooms.run(code, ChangeJob(RoomMachine.close))
+    terminal.say(f"Closed {code}.")
+
+
+def _code(typed: str) -> str:
+    if (code := read_id(typed)) is None:
+        raise no_such_room()
+    return code
+
+
+def _row(code: str, snapshot: bytes) -> tuple[int, list[object]]:
+    try:
+        machine = RoomMachine.restore(snapshot)
+    except (UnreadableSnapshot, Refused) as error:
+        return 0, [code, "", "unreadable", "", "", "", error]
+    state, listed = machine.state, listing(machine.room)
+    online = sum(bool(member.nodes) for member in state.members.values())
+    opened, names = terminal.when(state.created), ", ".join(listed.names)
+    return state.created, [code, state.game, listed.status, _access(machine), online, opened, names]
+
+
+def _access(machine: RoomMachine) -> str:
+    return "private" if machine.state.private else "public"
+
+
+def _status(machine: RoomMachine, index: int, seat: Seat) -> str:
+    marks = {
+        "host": seat.player == machine.state.host,
+        "online" if seat.online else "offline": seat.person,
+        "bot": seat.bot,
+        f"AI {seat.ai}": seat.ai is not None,
+        "resigned": seat.resigned,
+        "to move": index in machine.waiting,
+    }
+    return ", ".join(mark for mark, holds in marks.items() if holds)

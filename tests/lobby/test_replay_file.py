@@ -1,0 +1,159 @@
+"""Replay files: re-saved, damaged, and checked by `sporefield replay`."""
+
+import json
+import re
+from functools import cache
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sporefield.cli import main
+from sporefield.engine import Budget, Refused
+from sporefield.lobby.catalog import find_game
+from sporefield.lobby.local import LocalMatch
+from sporefield.lobby.replay_file import open_file, read_file, write_file
+from sporefield.lobby.replay_json import MAX_FILE_BYTES, MAX_VALUES
+
+
+@cache
+def sample(game="sporefield"):
+    """With every kind of step: actions, changes of status, a pause and a deadline."""
+    chosen = {"grid_size": 6, "turn_seconds": 5} if game == "sporefield" else {"seats": 2}
+    match = LocalMatch(find_game(game), chosen, levels=["classic"] * 2)
+    match.set_online(1, False)
+    match.pause(7000)
+    match.wait(6000)
+    for _ in range(4):
+        match.advance()
+    for seat in (0, 1):
+        if match.outcome is None:
+            match.act(seat, {"type": "resign"})
+    return write_file(*match.recorded()).replace("Player 1", 'Zoë, ] // \\"x\\"')
+
+
+def edited(**fields):
+    return json.dumps(json.loads(sample()) | fields)
+
+
+def with_steps(*steps):
+    return edited(steps=list(steps))
+
+
+def cause(data):
+    with pytest.raises(Refused) as refusal:
+        open_file(data if isinstance(data, bytes) else data.encode())
+    assert refusal.value.code == "bad_request"
+    return refusal.value.message
+
+
+RESAVED = {
+    **{
+        name: lambda text, name=name: text.encode(name)
+        for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")
+    },
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "two marks": lambda text: ("\ufeff" + text).encode("utf-8-sig"),
+    "sorted and escaped": lambda text: json.dumps(json.loads(text), sort_keys=True, indent="\t").encode(),
+    "floats": lambda text: json.dumps(json.loads(text, parse_int=float)).encode(),
+    "exponents": lambda text: re.sub(r'"started": (\d+)000,', r'"started": \1e3,', text).encode(),
+    "comments": lambda text: ("// my best\n" + text.replace('"steps"', '/* [" */ "steps"')).encode(),
+    "trailing commas": lambda text: text.replace("\n  ]", ",\n  ]").encode(),
+    "decomposed accents": lambda text: text.replace("ë", "e\u0308").encode(),
+    "notes": lambda text: (
+        text.replace('{"at"', '{"note": "!", "at"').replace("{", '{"$schema": "",', 1).encode()
+    ),
+}
+
+
+@pytest.mark.parametrize("game", ["sporefield", "slime"])
+@pytest.mark.parametrize("way", RESAVED)
+def test_a_resaved_file_is_the_same_match(game, way):
+    text = sample(game)
+    assert RESAVED[way](text) != text.encode()
+    assert open_file(RESAVED[way](text)) == open_file(text.encode())
+
+
+@pytest.mark.parametrize("game", ["sporefield", "slime"])
+def test_writing_what_was_read_gives_the_same_file(game):
+    assert write_file(*read_file(sample(game).encode())) == sample(game)
+
+
+MOVE = {"at": 1, "seat": 0, "action": {"type": "move", "place": 0, "sacrifice": []}}
+DAMAGED = {
+    "is empty": lambda: " \n",
+    "not valid JSON: expecting value at line 1": lambda: "<html>",
+    "not valid JSON: expecting ',' delimiter at line 4": lambda: sample().replace(
+        '"version": 1,', '"version": 1'
+    ),
+    "not valid JSON: extra data": lambda: sample() * 2,
+    "not a replay": lambda: "[]",
+    "version 2, and this release reads up to 1": lambda: edited(version=2, steps="new"),
+    "“version” is missing": lambda: edited(version=True),
+    "newer rules": lambda: edited(game_version=99),
+    "no game “chess”": lambda: edited(game="chess"),
+    "grid_size": lambda: edited(settings={"grid_size": 9999}),
+    "3 seats, but 2": lambda: edited(settings={"seats": 3}),
+    "missing required field `seed`": lambda: sample().replace('"seed"', '"sead"'),
+    "$.steps[0].at": lambda: with_steps(MOVE | {"at": 1.5}),
+    "Step 2 breaks the rules: You have already sealed": lambda: with_steps(MOVE, MOVE),
+    "There is no seat 7": lambda: with_steps(MOVE | {"seat": 7}),
+    "Step 1 names no “seat”": lambda: with_steps(MOVE | {"seat": None}),
+    "more than one of": lambda: with_steps(MOVE | {"pause": 1}),
+    "clock had run out": lambda: with_steps(MOVE | {"at": 60_000}),
+    "some are missing": lambda: with_steps(MOVE),
+    "not what the steps give": lambda: edited(winners=[0]),
+    "“seed” twice": lambda: sample().replace('"seed"', '"seed": 1, "seed"'),
+    "“NaN”, which is out of range": lambda: edited(seed=float("nan")),
+    "out of range": lambda: edited(seed=10**400),
+    "half of a character": lambda: edited(reason="\ud83c"),
+    "nested more than": lambda: "[" * 100_000,
+    "values": lambda: "[" + "0," * MAX_VALUES + "0]",
+    "at most 16 MB": lambda: " " * MAX_FILE_BYTES + sample(),
+}
+
+
+@pytest.mark.parametrize("words", DAMAGED)
+def test_a_damaged_file_is_told_the_cause(words):
+    assert words in cause(DAMAGED[words]())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_file_cut_off_anywhere_says_so(encoding):
+    data = sample().rstrip().encode(encoding)
+    assert [end for end in range(4, len(data)) if "cut short" not in cause(data[:end])] == []
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(
+    st.integers(0, 2000),
+    st.integers(0, 5),
+    st.binary(max_size=3) | st.text('-019.e"[]{}', max_size=9).map(str.encode),
+)
+def test_any_damage_is_refused_or_is_still_a_match(start, length, inserted):
+    data = sample().encode()
+    start %= len(data)
+    try:
+        record, frames = open_file(data[:start] + inserted + data[start + length :])
+    except Refused as refusal:
+        assert refusal.message.encode()
+    else:
+        assert frames
+        assert record.winners == [1]
+
+
+def test_replaying_stops_when_its_time_is_up():
+    with pytest.raises(Refused, match="no time"):
+        open_file(sample().encode(), Budget(steps=2))
+
+
+def test_the_command_gives_the_result_or_the_cause(tmp_path):
+    file = tmp_path / "match.json"
+    file.write_text(sample().replace("Player 2", "[red]Ben\\u001b[0m"), "utf-16")
+    good = CliRunner().invoke(main, ["replay", str(file)])
+    assert (good.exit_code, "[red]Ben[0m won (resign)" in good.output) == (0, True)
+
+    bad = CliRunner().invoke(main, ["replay", "-"], input=edited(game="\x1b[2J"))
+    assert (bad.exit_code, r"no game “\x1b[2J”" in bad.output) == (1, True)
