@@ -93,3 +93,23 @@ async def readiness(node, status):
         return response.status == status and response.text
 
     return await async_wait_until(answer, f"/readyz to give {status}", interval=0.05)
+
+
+async def start_nodes(start_node, *urls, flags=()):
+    """A node on each Redis, started side by side."""
+    nodes = [start_node(*flags, redis=url, wait=False) for url in urls]
+    for node in nodes:
+        await asyncio.to_thread(node.wait_ready)
+    return nodes
+
+
+def traces(server, codes):
+    """The keys that name one of these rooms, or that hold its code as a member."""
+    with server.client(decode_responses=True) as redis:
+        read = {"zset": lambda name: redis.zrange(name, 0, -1), "set": redis.smembers, "hash": redis.hkeys}
+        return [
+            name
+            for name in redis.scan_iter()
+            for text in (name, *read.get(redis.type(name), lambda _: [])(name))
+            if set(text.split(":")) & set(codes)
+        ]

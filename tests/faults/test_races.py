@@ -2,8 +2,17 @@
 
 import asyncio
 
-from sporefield.store import keys
-from tests.faults.steps import SHORT_MATCH, caught_up, cells, come_back, move, online, play_out, short_match
+from tests.faults.steps import (
+    SHORT_MATCH,
+    caught_up,
+    cells,
+    come_back,
+    move,
+    online,
+    play_out,
+    short_match,
+    traces,
+)
 from tests.support.waiting import async_wait_until
 
 
@@ -54,17 +63,13 @@ async def test_a_join_that_races_the_last_leave_leaves_no_zombie(pair, connect, 
         listed = room in [line["room"] for line in (await host.ok("rooms"))["rooms"]]
         assert listed == (joined["type"] == "ok")
         if listed:
+            assert traces(module_redis, [room]) != []
             assert (await guest.ok("look", room=room))["view"]["host"] == guest.player
             await guest.ok("leave", room=room)
         else:
             assert joined["code"] == "not_found"
 
-    with module_redis.client(decode_responses=True) as redis:
-        names = [name for name in redis.scan_iter() if ":create:" not in name]
-        read = {"zset": lambda name: redis.zrange(name, 0, -1), "set": redis.smembers, "hash": redis.hkeys}
-        members = [member for name in names for member in read.get(redis.type(name), lambda _: [])(name)]
-    assert keys.player(host.player) in names
-    assert [trace for trace in names + members if trace.rpartition(":")[2] in codes] == []
+    assert traces(module_redis, codes) == []
 
 
 async def test_a_double_click_in_two_tabs_makes_one_rematch(pair, connect):
