@@ -21,7 +21,7 @@ FETCHED_NODE = "nodejs=24"
 
 def prepare(development: bool) -> None:
     """Put Node on this process's PATH and install the locked packages, unless that is done already."""
-    os.environ["PATH"] = _path_with_node()
+    os.environ["PATH"] = path_with_node()
     if not _packages_installed(development):
         _npm("ci", "--include=dev" if development else "--omit=dev")
 
@@ -36,7 +36,7 @@ def _npm(*arguments: str, **variables: str) -> None:
         raise SystemExit(f"`npm {' '.join(arguments)}` failed in {CLIENT}.")
 
 
-def _path_with_node() -> str:
+def path_with_node() -> str:
     path = os.environ.get("PATH", os.defpath)
     if shutil.which("npm") and shutil.which("node"):
         version = subprocess.run(["node", "--version"], capture_output=True, text=True).stdout

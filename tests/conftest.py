@@ -7,12 +7,20 @@ A traceback in any node's log fails the test during which it appeared, unless th
 `allow_tracebacks` or sets `node.allow_tracebacks`.
 """
 
+import os
+
 import pytest
 
 from tests.support.stage import Stage
+from tests.support.tools import PAGE_BUILD
 
 _open_stages = []
 _log_checked_to = {}
+
+
+def pytest_configure():
+    # Tests call `node` and `npm` by name, also where those had to be fetched.
+    os.environ["PATH"] = PAGE_BUILD["path_with_node"]()
 
 
 def _stage(tmp_path_factory):
