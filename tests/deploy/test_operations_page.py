@@ -5,6 +5,8 @@ import re
 import pytest
 from prometheus_client import REGISTRY
 
+from sporefield.cli.players import command as players
+from sporefield.cli.rooms import command as rooms
 from sporefield.cli.serve import command as serve
 from sporefield.cli.workers import Workers
 from sporefield.service.config import Config
@@ -57,6 +59,11 @@ def test_every_metric_is_listed():
     assert sorted(row[0] for row in table("Metric")) == sorted(
         name for name in names if name.startswith("sporefield_")
     )
+
+
+def test_every_operators_command_is_listed():
+    commands = [f"sporefield {group.name} {name}" for group in (rooms, players) for name in group.commands]
+    assert sorted(" ".join(row[0].split()[:3]) for row in table("Command")) == sorted(commands)
 
 
 def test_every_link_leads_somewhere():
