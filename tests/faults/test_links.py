@@ -1,9 +1,11 @@
 """Links that fail between a client and its node, or between a node and Redis."""
 
 import asyncio
+import sys
 
 import pytest
 
+from sporefield.client import Client
 from sporefield.store import keys
 from tests.faults.steps import (
     caught_up,
@@ -164,3 +166,21 @@ async def test_after_a_restart_of_redis_idle_clients_hear_again(start_node, redi
     assert [choice["place"] for choice in reveal["moves"]] == [0, 63]
     for node in nodes:
         await readiness(node, 200)
+
+
+async def test_a_node_that_stays_cut_off_sends_its_clients_to_another(stage, node, redis_server, connect):
+    link = stage.start_link(redis_server)
+    stranded = stage.start_node(redis=link.redis_url, wait=False)
+    stranded.close()
+    sooner = "import sporefield.cli, sporefield.web.server as s; s.CUT_OFF_SECONDS = 2; sporefield.cli.main()"
+    stranded.command[:1] = [sys.executable, "-c", sooner]
+    stranded.start()
+    ben = await connect(node)
+    async with Client([stranded.url, node.url], patience=20) as ada:
+        room = await ada.create("sporefield")
+        link.cut()
+
+        await ben.ok("join", room=room.code)
+        await room.act(chat("still here"))
+
+        assert (ada.url, room.view["seats"][1]["player"]) == (node.ws_url, ben.player)

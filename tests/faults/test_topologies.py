@@ -1,6 +1,7 @@
-"""The same match on one Redis, behind Sentinel and on a cluster, with its primary killed halfway."""
+"""The same match on one Redis, behind Sentinel and on a cluster, with its primary lost halfway."""
 
 import asyncio
+import signal
 
 import pytest
 
@@ -27,9 +28,17 @@ def locked(tmp_path_factory):
     return Security(tmp_path_factory.mktemp("tls"))
 
 
-@pytest.fixture(params=["open", "password and TLS"])
-def security(request, locked):
-    return Security() if request.param == "open" else locked
+@pytest.fixture
+def security(secured, locked):
+    return locked if secured else Security()
+
+
+# A frozen server closes nothing, like a machine that has lost power.
+each_way = pytest.mark.parametrize(
+    ("secured", "blow"),
+    [(True, signal.SIGKILL), (False, signal.SIGSTOP)],
+    ids=["killed, with passwords and TLS", "frozen"],
+)
 
 
 async def play_through(fail, nodes, connect):
@@ -62,28 +71,30 @@ async def test_one_redis_with_a_password_and_tls(stage, locked, connect):
     await play_through(lambda *_: asyncio.to_thread(server.restart), nodes, connect)
 
 
-async def test_sentinel_replaces_a_killed_primary(stage, security, connect):
+@each_way
+async def test_sentinel_replaces_a_lost_primary(stage, security, blow, connect):
     group = Sentinels(stage, security)
     nodes = await start_nodes(stage.start_node, group.url, group.url, flags=["--wait-replicas", "1"])
     await async_wait_until(group.can_fail_over, "the Sentinels to find each other", interval=0.2)
 
     async def lose_a_machine(*_):
-        group.primary.kill()
-        group.sentinels[0].kill()
+        group.primary.send_signal(blow)
+        group.sentinels[0].send_signal(blow)
 
     await play_through(lose_a_machine, nodes, connect)
 
 
-async def test_a_cluster_replaces_a_killed_primary(stage, security, connect):
+@each_way
+async def test_a_cluster_replaces_a_lost_primary(stage, security, blow, connect):
     cluster = Cluster(stage, security)
     nodes = await start_nodes(stage.start_node, cluster.url, cluster.url)
 
-    async def kill_its_primary(room, _):
+    async def lose_its_primary(room, _):
         primary = cluster.first_holder(room)
         wait_for_replica(primary, keys.owned(room, "in-step"))
-        primary.kill()
+        primary.send_signal(blow)
 
-    ada, ben = await play_through(kill_its_primary, nodes, connect)
+    ada, ben = await play_through(lose_its_primary, nodes, connect)
 
     rooms = []
     while len({cluster.first_holder(room) for room in rooms}) < 3:

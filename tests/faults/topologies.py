@@ -1,5 +1,6 @@
 """Real Redis servers in each shape that an operator can use, open or with passwords and TLS."""
 
+import functools
 import subprocess
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from redis.crc import key_slot
 
 from sporefield.store import keys
 from tests.support.processes import free_port
-from tests.support.waiting import wait_until
+from tests.support.waiting import PATIENCE, wait_until
 
 PASSWORD = "open-sesame"
 SENTINEL_PASSWORD = "watchword"
@@ -53,9 +54,15 @@ class Security:
 
 def command(server, *words):
     """The reply as Redis gave it."""
-    with server.client(decode_responses=True, protocol=2) as redis:
-        redis.response_callbacks.clear()
-        return redis.execute_command(*words)
+    return _plain_client(server).execute_command(*words)
+
+
+@functools.lru_cache(maxsize=8)
+def _plain_client(server):
+    """Kept, because a new TLS connection is slow to set up."""
+    redis = server.client(decode_responses=True, protocol=2, socket_timeout=PATIENCE)
+    redis.response_callbacks.clear()
+    return redis
 
 
 def start_replica(stage, security, port):

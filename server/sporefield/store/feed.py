@@ -60,8 +60,9 @@ class Feed:
         await asyncio.gather(*listeners, return_exceptions=True)
 
     async def _keep_listening(self, address: Address, shards: tuple[int, ...]) -> None:
+        # One for all tries: with TLS, each new one would block the loop while it loads certificates.
+        connection = self._store.url.connection(address)
         while True:
-            connection = self._store.url.connection(address)
             try:
                 with suppress(StoreError), as_store_error():
                     await self._listen(connection, address, shards)

@@ -17,6 +17,8 @@ BACKLOG = 4096
 HAND_OVER_SECONDS = 1.5
 """How long players stay online after a drain has closed their sockets, while they reach another node."""
 CLOSED_AT_ONCE = 200
+CUT_OFF_SECONDS = 30.0
+"""Without Redis for this long, a node sends its clients away: their clocks may be running on other nodes."""
 
 
 class Server:
@@ -26,11 +28,14 @@ class Server:
         self.node = Node(config, self.page.build)
         self.connections: set[Connection] = set()
         self._unflushed: list[Connection] = []
+        self._fit_at: float | None = None
 
     async def start(self, listener: socket.socket) -> None:
         self._loop = asyncio.get_running_loop()
         await self.node.start()
         requests.install(self.node)
+        self._fit_at = self._loop.time()
+        self.node.scheduler.every(1, self._give_up_if_cut_off)
         self._listening = await self._loop.create_server(
             lambda: Connection(self), sock=listener, backlog=BACKLOG
         )
@@ -44,13 +49,9 @@ class Server:
         """Turn not ready, wait for balancers to notice, and then send every client to another node."""
         self.node.draining = True
         await asyncio.sleep(self.node.config.drain_seconds)
-        sockets = [connection for connection in self.connections if connection.session is not None]
-        for start in range(0, len(sockets), CLOSED_AT_ONCE):
-            for connection in sockets[start : start + CLOSED_AT_ONCE]:
-                connection.close(Close.RESTART, "This node is restarting.", linger=HAND_OVER_SECONDS)
-            await asyncio.sleep(0.05)
+        sent = await self._send_clients_away("This node is restarting.")
         self._listening.close()
-        if sockets:
+        if sent:
             await asyncio.sleep(HAND_OVER_SECONDS)
 
     async def stop(self) -> None:
@@ -64,6 +65,22 @@ class Server:
         await self.node.stop()
         for connection in list(self.connections):
             connection.abort()
+
+    async def _give_up_if_cut_off(self) -> None:
+        now = self._loop.time()
+        if self.node.trouble is None:
+            self._fit_at = now
+        elif self._fit_at is not None and now - self._fit_at > CUT_OFF_SECONDS and not self.node.draining:
+            self._fit_at = None  # Once an outage: whoever comes back has found no better node.
+            await self._send_clients_away("This node has lost its store.")
+
+    async def _send_clients_away(self, reason: str) -> int:
+        sockets = [connection for connection in self.connections if connection.session is not None]
+        for start in range(0, len(sockets), CLOSED_AT_ONCE):
+            for connection in sockets[start : start + CLOSED_AT_ONCE]:
+                connection.close(Close.RESTART, reason, linger=HAND_OVER_SECONDS)
+            await asyncio.sleep(0.05)
+        return len(sockets)
 
     def _flush(self) -> None:
         connections, self._unflushed = self._unflushed, []
