@@ -26,7 +26,7 @@ async def test_ctrl_c_leaves_no_process(start_node, workers):
         await room.act({"type": "start"})
         await room.wait_for(lambda room: room.view["match"]["moved"])
         children = node.descendants()
-    assert node.url in node.log
+    await async_wait_until(lambda: node.url in node.log, "the address to be printed")
     assert node.interrupt() == 0
     assert len(children) >= 3
     await async_wait_until(lambda: not any(map(is_running, children)), "every child to end")
