@@ -259,7 +259,7 @@ class RoomMachine:
         """The tree has been built, or rebuilt by a rollback."""
         self.room = cast(Room, self.tree.phases[0])
         self.state: RoomState = self.room.state
-        self.views: Views = self._capture(self.room, room_changed=True)
+        self.views = self._capture(self.room, room_changed=True)
 
     def _capture(self, room: Room, room_changed: bool) -> Views:
         """Runs for every commit, so it works out again only what the step can have changed."""
