@@ -74,8 +74,8 @@ export function readPalette(element: Element): Palette {
     focus: token("focus"),
     ash: dark ? "#565b56" : "#5f5c54",
     crack: dark ? dish : "#cfc9b6",
-    soil: dark ? "#2b2316" : "#e6d3ab",
-    furrow: dark ? "#a88c55" : "#96753a",
+    soil: dark ? "#54411d" : "#e6d3ab",
+    furrow: dark ? "#d9b871" : "#96753a",
     font: token("font"),
     seat(seat) {
       const colours = seats.get(seat) ?? seatColours(seat);

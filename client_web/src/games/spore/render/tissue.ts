@@ -36,9 +36,9 @@ export function paintNucleus(brush: Brush, seat: number, nutrient: number, at: P
       brush.circle({ x: at.x + Math.cos(angle) * 0.52 * size, y: at.y + Math.sin(angle) * 0.52 * size }, 0.05 * size);
     }
     brush.fill("#ffffff", 0.8);
-    if (figure) return brush.text(String(nutrient), at, brush.atLeast(0.52, 9) * size, text);
   }
-  brush.mark(seat, at, (brush.close ? 0.42 : 0.56) * size, rich ? text : mark);
+  if (rich && brush.close && figure) brush.text(String(nutrient), at, brush.atLeast(0.52, 9) * size, text);
+  else brush.mark(seat, at, (brush.close ? 0.42 : 0.56) * size, rich ? text : mark);
 }
 
 /** The insides of these cells: bodies, the veins between them, and their nuclei. */

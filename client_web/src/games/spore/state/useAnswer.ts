@@ -33,7 +33,7 @@ export function useAnswer<Answer>(
         },
       );
     };
-    let timer = setTimeout(send, lastAsked.current + GAP_MS - performance.now());
+    let timer = setTimeout(send, Math.min(GAP_MS, lastAsked.current + GAP_MS - performance.now()));
     return () => {
       stale = true;
       clearTimeout(timer);

@@ -38,6 +38,8 @@ function usePosition(match: Match): Position {
 /** The round's turns, each animated as it is played, and the last one again on request. */
 function useShow({ link, seat, replay, setBusy }: Props, position: Position) {
   const [playback, player] = usePlayback();
+  /** The animation is the first sight of its turn, and not a second look. */
+  const first = useRef(false);
   const watched = useRef<{ turn: Turn; before: Position } | null>(null);
 
   const turns = useTurns(link, (turn, now, { view }) => {
@@ -47,6 +49,7 @@ function useShow({ link, seat, replay, setBusy }: Props, position: Position) {
     if (prefersReducedMotion() || document.hidden) return player.stop();
     // Now, and not after the render, or the result would flash up first.
     setBusy(true);
+    first.current = true;
     const clocked = now.deadline !== null && !replay;
     player.play(watched.current.before, turn, clocked ? { ...BRISK, totalMs: turn.showMs } : BRISK);
   });
@@ -69,10 +72,11 @@ function useShow({ link, seat, replay, setBusy }: Props, position: Position) {
   const last = turns.at(-1);
   const again = () => {
     if (!last) return;
+    first.current = false;
     const seen = watched.current?.turn.number === last.number ? watched.current.before : null;
     player.play(seen ?? rewind(position, last), last, READABLE);
   };
-  return { turns, last, playback, again, skip: player.stop };
+  return { turns, last, playback, revealing: playback !== null && first.current, again, skip: player.stop };
 }
 
 function MatchBoard(props: Props & { match: Match }) {
@@ -84,7 +88,7 @@ function MatchBoard(props: Props & { match: Match }) {
   const field = useRef<HTMLDivElement>(null);
   const [legendOpen, setLegendOpen] = useState(false);
 
-  const { turns, last, playback, again, skip } = useShow(props, position);
+  const { turns, last, playback, revealing, again, skip } = useShow(props, position);
   const { draft, move, seal } = useMove(link, moment, match, position, seat);
   const { preview, claims, borders } = useForecast(link, match, settings, position, move);
   const commands = useCommands({ link, view, seat, grid: position.grid, draft, preview: preview.answer, seal });
@@ -109,7 +113,7 @@ function MatchBoard(props: Props & { match: Match }) {
       ? draftStatus(draft.move, preview.answer, match, seat)
       : waitingStatus(view, names, move, replay));
   const spoken = `${settled.headline}. ${settled.detail}`;
-  const worthSaying = !view.outcome && (draft ? preview.current : Boolean(match.result || move || finding));
+  const worthSaying = (!view.outcome || replay) && (draft ? preview.current : Boolean(match.result || move || finding));
   useEffect(() => {
     if (worthSaying) link.announce(spoken);
   }, [worthSaying, spoken]);
@@ -140,7 +144,10 @@ function MatchBoard(props: Props & { match: Match }) {
   };
 
   const beat = playback?.beats[playback.index];
-  const undecided = playback && match.result?.winner != null && match.result.reason !== "resign";
+  const undecided = revealing && match.result?.winner != null && match.result.reason !== "resign";
+  const playing = sitter && !sitter.resigned;
+  // The page around the board tells the result of a match.
+  const deckEmpty = view.outcome !== null && !playback && !replay;
   return (
     <section class="spore" aria-label="Spore Field" onKeyDown={press} data-playing={playback !== null}>
       <header class="spore-score">
@@ -175,10 +182,10 @@ function MatchBoard(props: Props & { match: Match }) {
       <div class="spore-side">
         <Legend seat={seat ?? 0} />
       </div>
-      <div class={between && !playback ? "spore-deck spore-between" : "spore-deck"}>
+      <div class={between && !playback ? "spore-deck spore-between" : "spore-deck"} hidden={deckEmpty}>
         <StatusLines {...(playback && !finding ? playbackStatus(playback, names) : settled)} />
-        {sitter && !sitter.resigned && !view.outcome && !between && <MoveControls commands={commands} />}
-        {sitter && !sitter.resigned && between && (
+        {playing && (!view.outcome || revealing) && !between && <MoveControls commands={commands} />}
+        {playing && between && (
           <div class="spore-controls spore-commit">
             <Control kind="primary" onClick={ready} off={!awaited}>
               {awaited ? `Ready for round ${match.round + 1}` : "Waiting for the next round"}
