@@ -15,6 +15,7 @@ from sporefield.lobby.catalog import find_game
 from sporefield.lobby.local import LocalMatch
 from sporefield.lobby.replay_file import open_file, read_file, write_file
 from sporefield.lobby.replay_json import MAX_FILE_BYTES, MAX_VALUES
+from tests.support.checkout import ROOT
 
 
 @cache
@@ -142,6 +143,12 @@ def test_any_damage_is_refused_or_is_still_a_match(start, length, inserted):
     else:
         assert frames
         assert record.winners == [1]
+
+
+def test_the_example_in_the_docs_is_a_file_as_the_server_writes_it():
+    (example,) = re.findall(r"```json\n(.*?)```", (ROOT / "docs/replays.md").read_text(), re.DOTALL)
+    assert open_file(example.encode())[0].winners == [0]
+    assert write_file(*read_file(example.encode())) == example
 
 
 def test_replaying_stops_when_its_time_is_up():

@@ -1,7 +1,7 @@
 """Finished matches, and each player's history of them."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, cast
 
 import msgspec
 
@@ -55,7 +55,7 @@ async def remember(store: Store, player: str, record: MatchRecord, lifetime: int
     standing = await store.run(
         shard_of(player), _REMEMBER, keys.player(player), keys.history(player), place, oldest, lifetime
     )
-    return msgspec.convert(standing.decode(), Standing)  # type: ignore[no-any-return]
+    return cast(Standing, standing.decode())
 
 
 async def history(store: Store, player: str, after: str | None, count: int) -> list[str]:

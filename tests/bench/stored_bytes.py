@@ -1,0 +1,92 @@
+"""What finished matches cost in Redis: `python -m tests.bench.stored_bytes`.
+
+Each match is model-played by `classic`, and stored by the server's own writes and its own settling chore.
+"""
+
+import asyncio
+import tempfile
+from pathlib import Path
+from random import Random
+from statistics import mean
+
+import msgspec
+
+from sporefield.engine import Budget
+from sporefield.lobby.catalog import find_game
+from sporefield.lobby.ids import LONG_ID, new_id
+from sporefield.lobby.local import LocalMatch, plain
+from sporefield.lobby.replay import frames
+from sporefield.lobby.replay_file import write_file
+from sporefield.service.clock import now_ms
+from sporefield.service.config import Config
+from sporefield.service.node import Node
+from sporefield.service.settling import settle
+from sporefield.store import due, players
+from sporefield.store.writes import SETTLE, RoomWrites
+from tests.support.redis_server import RedisServer
+
+MATCHES = 10
+CASES = [
+    ("sporefield", {}, False),
+    ("sporefield", {}, True),
+    ("sporefield", {"grid_size": 32}, False),
+    ("slime", {"seats": 2}, False),
+]
+PER_MATCH = ("match", "tape", "history", "rated")
+
+
+async def store_match(node, record, steps):
+    layout = RoomWrites(record.replay, node.config.lifetimes)
+    writes = [layout.tape(record.replay, msgspec.msgpack.encode(step)) for step in steps]
+    await node.store.send(layout.shard, writes + layout.finish(record))
+    await settle(node, record.replay)
+    await due.complete(node.store, SETTLE, record.replay)
+
+
+def analysis_bytes(game, record, steps):
+    coach = game.coach
+    moments = coach.moments(frames(record, steps))
+    assessments = [plain(coach.assess(plain(moment), 0, Budget(steps=20))) for moment in moments]
+    return len(msgspec.msgpack.encode(coach.conclude(assessments)))
+
+
+async def measure(redis, game_id, settings, rated):
+    node, game, random = Node(Config(redis=redis.url)), find_game(game_id), Random(0)
+    await node.connect()
+    people, played = [new_id(random, LONG_ID) for _ in range(2)], []
+    for player in people:
+        await players.create(node.store, player, "Velvet Morel", player, now_ms(), 600)
+    for seed in range(MATCHES):
+        match = LocalMatch(game, settings, seed=seed, levels=["classic"] * 2)
+        match.play_out()
+        record, steps = match.recorded()
+        entrants = [
+            msgspec.structs.replace(e, player=p) for e, p in zip(record.entrants, people, strict=True)
+        ]
+        record = msgspec.structs.replace(
+            record, replay=new_id(random, LONG_ID), entrants=entrants, rated=rated
+        )
+        played.append((record, steps))
+        await store_match(node, record, steps)
+    await node.store.close()
+
+    with redis.client() as client:
+        sizes = [(key.split(b":")[2].decode(), client.memory_usage(key, 0)) for key in client.scan_iter()]
+        client.flushall()
+    print(
+        f"{game_id} {settings} rated={rated}: {mean(len(steps) for _, steps in played):.0f} steps,",
+        f"{sum(size for kind, size in sizes if kind in PER_MATCH) / MATCHES:.0f} bytes in Redis,",
+        f"{mean(len(write_file(*match).encode()) for match in played):.0f} as a file,",
+        f"{analysis_bytes(game, *played[0]) if game.coach else 0} for the first one's analysis,",
+        f"{mean(size for kind, size in sizes if kind == 'player'):.0f} a player",
+    )
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, RedisServer(Path(folder), persist=False) as redis:
+        for case in CASES:
+            asyncio.run(measure(redis, *case))
+
+
+if __name__ == "__main__":
+    main()
