@@ -1,0 +1,67 @@
+"""A Redis as JSON that any Redis or Valkey can load, with each key's life counted from the loading."""
+
+import json
+import re
+from pathlib import Path
+
+from sporefield.lobby.catalog import find_game, game_ids
+from tests.support.checkout import ROOT
+
+SAMPLES = Path(__file__).with_name("samples")
+
+
+def sample_folders():
+    """The oldest first."""
+    return sorted(SAMPLES.glob("[0-9]*"), key=lambda folder: int(folder.name))
+
+
+def current_versions():
+    """Of every stored format, and of each game's rules."""
+    package = ROOT / "server/sporefield"
+    versions = {f"rules of {game}": find_game(game).version for game in sorted(game_ids())}
+    for path in sorted(package.rglob("*.py")):
+        for name, number in re.findall(r"^(\w+)_VERSION = (\d+)$", path.read_text(), re.MULTILINE):
+            if name not in ("OLDEST", "PROTOCOL"):
+                versions[f"{path.stem} {name.lower()}"] = int(number)
+    return versions
+
+
+def read_facts(folder):
+    return json.loads((folder / "facts.json").read_text())
+
+
+def read_dump(folder):
+    return [json.loads(line) for line in (folder / "redis.jsonl").read_text().splitlines()]
+
+
+def save(client, folder):
+    """A line for each key: its name, the command that makes it, its milliseconds to live, and arguments."""
+    lines = []
+    for key in sorted(client.scan_iter()):
+        command, arguments = _remake(client, key)
+        texts = [argument.decode("latin-1") for argument in arguments]
+        lines.append(json.dumps([key.decode(), command, client.pttl(key), texts]) + "\n")
+    (folder / "redis.jsonl").write_text("".join(lines))
+
+
+def load(client, folder):
+    for key, command, life, texts in read_dump(folder):
+        client.execute_command(command, key, *(text.encode("latin-1") for text in texts))
+        client.pexpire(key, life)
+
+
+def _remake(client, key):
+    match client.type(key):
+        case b"string":
+            return "SET", [client.get(key)]
+        case b"list":
+            return "RPUSH", client.lrange(key, 0, -1)
+        case b"set":
+            return "SADD", sorted(client.smembers(key))
+        case b"hash":
+            return "HSET", [part for field in client.hgetall(key).items() for part in field]
+        case b"zset":
+            scored = client.zrange(key, 0, -1, withscores=True)
+            return "ZADD", [part for member, score in scored for part in (b"%d" % score, member)]
+        case other:
+            raise TypeError(f"{key} is a {other}")
