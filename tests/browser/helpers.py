@@ -17,6 +17,16 @@ def address_of(node):
     return f"http://{HOST}:{node.port}"
 
 
+def storage(node, **values):
+    """What a browser has kept from an earlier visit, for `browse(storage_state=...)`."""
+    kept = [{"name": f"sporefield.{name}", "value": value} for name, value in values.items()]
+    return {"origins": [{"origin": address_of(node), "localStorage": kept}]}
+
+
+async def identity_of(page):
+    return await page.evaluate("JSON.parse(localStorage.getItem('sporefield.identity'))")
+
+
 def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
 
@@ -59,7 +69,7 @@ async def create_room(page, title="Spore Field", *, private=True):
 
 
 async def pick_name(page, name):
-    await page.get_by_label("Your name").fill(name)
+    await page.get_by_role("textbox", name="Your name").fill(name)
     await page.keyboard.press("Enter")
 
 

@@ -121,7 +121,7 @@ async def test_a_draining_node_hands_over_without_a_visible_break(browse, start_
     canvas = await page.locator(".stage canvas").first.element_handle()
 
     # With the page's time stopped, a slow machine cannot make the break look long.
-    await page.clock.pause_at(await page.evaluate("Date.now() / 1000") + 1)
+    await page.clock.pause_at(await page.evaluate("Date.now() / 1000") + 60)
     link.target_port = new.port
     old.send_signal(signal.SIGTERM)
     await async_wait_until(sockets[0].is_closed)

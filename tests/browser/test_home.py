@@ -15,6 +15,7 @@ from tests.browser.helpers import (
     play_the_ai,
     region,
     room_code,
+    storage,
 )
 
 FIRST_LOAD_BYTES = 100_000
@@ -128,8 +129,6 @@ async def test_it_plays_where_storage_is_refused(browse):
 @pytest.mark.parametrize(
     "saved", ["{", '{"version": 1, "token": 7, "rooms": null}', '{"version": 1, "token": "x"}']
 )
-async def test_damaged_storage_or_an_unknown_token_makes_a_new_player(browse, saved):
-    page = await browse()
-    await page.goto("/healthz")
-    await page.evaluate("(saved) => localStorage.setItem('sporefield.identity', saved)", saved)
+async def test_damaged_storage_or_an_unknown_token_makes_a_new_player(browse, site, saved):
+    page = await browse(storage_state=storage(site, identity=saved))
     assert ROOM_ADDRESS.search(await create_room(page))

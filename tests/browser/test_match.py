@@ -9,6 +9,7 @@ from tests.browser.helpers import (
     check_accessible,
     configure,
     create_room,
+    identity_of,
     in_match,
     pair,
     pick_name,
@@ -28,10 +29,6 @@ COUNT_NOTES = """
   const start = OscillatorNode.prototype.start;
   OscillatorNode.prototype.start = function (...args) { window.notes++; return start.apply(this, args); };
 """
-
-
-async def token_of(page):
-    return await page.evaluate("JSON.parse(localStorage.getItem('sporefield.identity')).token")
 
 
 async def against_client(page, client, seconds=0):
@@ -95,7 +92,7 @@ async def test_the_title_and_a_sound_say_that_it_is_your_move(browse, connect):
     page = await browse()
     await page.add_init_script(COUNT_NOTES)
     rival = await against_client(page, await connect(name="Ada"))
-    myself = await (await connect(token=await token_of(page))).join(room_code(page))
+    myself = await (await connect(token=(await identity_of(page))["token"])).join(room_code(page))
 
     async def notes_in_a_turn():
         await myself.act(PASS)

@@ -1,8 +1,21 @@
+import asyncio
+import json
 import re
 
 from playwright.async_api import expect
 
-from tests.browser.helpers import button, check_accessible, heading, pick_name, play_the_ai, region, resign
+from tests.browser.helpers import (
+    button,
+    check_accessible,
+    heading,
+    identity_of,
+    pick_name,
+    play_the_ai,
+    region,
+    resign,
+    storage,
+)
+from tests.support.node import SPOREFIELD, clean_environment
 
 
 async def named(page, name):
@@ -81,17 +94,33 @@ async def test_the_theme_follows_the_system_until_one_is_chosen(browse):
     await expect(html).to_have_attribute("data-theme", "dark")
 
 
-async def test_what_version_1_stored_is_still_read(browse, connect):
+async def test_what_version_1_stored_is_still_read(browse, connect, site):
     client = await connect(name="Old hand")
-    page = await browse()
-    await page.goto("/healthz")
-    identity = {"token": client.token, "player": client.player, "name": "", "named": True, "rooms": []}
-    preferences = {"theme": "dark", "sound": False, "chatMuted": False, "mutedPlayers": []}
-    for name, fields in {"identity": identity, "preferences": preferences}.items():
-        await page.evaluate(
-            "([key, fields]) => localStorage.setItem(key, JSON.stringify({ version: 1, ...fields }))",
-            [f"sporefield.{name}", fields],
-        )
+    identity = {
+        "version": 1,
+        "token": client.token,
+        "player": client.player,
+        "name": "",
+        "named": True,
+        "rooms": [],
+    }
+    preferences = {"version": 1, "theme": "dark", "sound": False, "chatMuted": False, "mutedPlayers": []}
+    kept = storage(site, identity=json.dumps(identity), preferences=json.dumps(preferences))
+    page = await browse(storage_state=kept)
     await page.goto("/me")
     await expect(heading(page, "Old hand")).to_be_visible()
     await expect(page.get_by_role("radio", name="Off")).to_be_checked()
+
+
+async def test_a_banned_player_is_told_and_stays_banned_after_a_reload(browse, start_site, redis_server):
+    page = await browse(at=start_site())
+    await play_the_ai(page)
+    player = (await identity_of(page))["player"]
+    ban = await asyncio.create_subprocess_exec(
+        SPOREFIELD, "players", "ban", player, env=clean_environment(SPOREFIELD_REDIS=redis_server.url)
+    )
+    assert await ban.wait() == 0
+    await expect(heading(page, "You are banned")).to_be_visible()
+    await page.reload()
+    await expect(heading(page, "You are banned")).to_be_visible()
+    await check_accessible(page)

@@ -29,7 +29,7 @@ export function Header() {
       <nav aria-label="Site">
         {tab("/learn", "book", "Learn")}
         {tab("/leaderboard", "cup", "Leaderboard")}
-        {tab("/me", "person", name || "You", `${name}, your profile`)}
+        {tab("/me", "person", name || "You", name ? `${name}, your profile` : undefined)}
       </nav>
       <IconButton
         icon={sound ? "sound" : "silent"}

@@ -1,3 +1,5 @@
+const SIDE = 216;
+const VIEW = `${-SIDE / 2} ${-SIDE / 2} ${SIDE} ${SIDE}`;
 const RADIUS = 7;
 const SPACING = 13.4;
 /** Each colony's seat, first cell in axial coordinates, and vigour. */
@@ -19,7 +21,7 @@ function grow() {
     .map((cell) => {
       const claims = COLONIES.map(({ seat, q, r, reach }) => {
         const rings = Math.hypot(cell.x - point(q, r).x, cell.y - point(q, r).y) / SPACING;
-        return { seat, rings, left: reach - rings + cell.chance * 1.1 - 0.55 };
+        return { seat, left: reach - rings + cell.chance * 1.1 - 0.55 };
       }).sort((a, b) => b.left - a.left);
       const [first, second] = claims;
       const alive = first && second && first.left > 0 && (second.left < 0 || first.left - second.left > 0.9);
@@ -29,36 +31,45 @@ function grow() {
 
 const CELLS = grow();
 
-/** Four colonies in a Petri dish. They grow once, and then stand still. */
+/** Four colonies in a Petri dish. Each is a layer of its own, so that growing it repaints nothing. */
 export function Dish() {
-  const sprout = (rings: number) => `dish-cell ring-${Math.round(rings)}`;
   return (
-    <svg class="dish" viewBox="-108 -108 216 216" aria-hidden="true">
-      <filter id="merge">
-        <feGaussianBlur stdDeviation="2.4" />
-        <feColorMatrix values="1 0 0 0 0 0 1 0 0 0 0 0 1 0 0 0 0 0 30 -13" />
-      </filter>
-      <circle r="106" class="dish-rim" />
-      <circle r="100" class="dish-agar" />
-      {CELLS.map(({ x, y, claim }) => claim === null && <circle key={[x, y].join()} cx={x} cy={y} r="1" />)}
-      {COLONIES.map(({ seat }) => {
-        const own = CELLS.flatMap((cell) => (cell.claim?.seat === seat ? [{ ...cell, ...cell.claim }] : []));
-        return (
-          <g key={seat} class={`seat-${seat}`}>
-            <g filter="url(#merge)" fill="var(--seat)">
-              {own.map(({ x, y, rings, left }) => (
-                <circle key={[x, y].join()} class={sprout(rings)} cx={x} cy={y} r={Math.min(9, 5.6 + left * 2.6)} />
-              ))}
-            </g>
-            <g fill="var(--panel)" opacity="0.6">
-              {own.map(({ x, y, rings, left, chance }) => (
-                <circle key={[x, y].join()} class={sprout(rings)} cx={x + chance * 2 - 1} cy={y} r={0.9 + left * 0.8} />
-              ))}
-            </g>
-          </g>
-        );
-      })}
-      <path class="dish-glint" d="M-92-46A103 103 0 0 1-40-95" />
+    <div class="dish">
+      <svg viewBox={VIEW} aria-hidden="true">
+        <filter id="merge">
+          <feGaussianBlur stdDeviation="2.4" />
+          <feColorMatrix values="1 0 0 0 0 0 1 0 0 0 0 0 1 0 0 0 0 0 30 -13" />
+        </filter>
+        <circle r="106" class="dish-rim" />
+        <circle r="100" class="dish-agar" />
+        {CELLS.map(({ x, y }) => (
+          <circle key={[x, y].join()} cx={x} cy={y} r="1" />
+        ))}
+        <path class="dish-glint" d="M-92-46A103 103 0 0 1-40-95" />
+      </svg>
+      {COLONIES.map(({ seat, q, r }) => (
+        <Colony key={seat} seat={seat} origin={point(q, r)} />
+      ))}
+    </div>
+  );
+}
+
+function Colony({ seat, origin }: { seat: number; origin: { x: number; y: number } }) {
+  const own = CELLS.flatMap((cell) => (cell.claim?.seat === seat ? [{ ...cell, ...cell.claim }] : []));
+  const transformOrigin = [origin.x, origin.y].map((offset) => `${50 + (100 * offset) / SIDE}%`).join(" ");
+  const style = { transformOrigin, animationDelay: `${seat * 0.15}s` };
+  return (
+    <svg class={`colony seat-${seat}`} style={style} viewBox={VIEW} aria-hidden="true">
+      <g filter="url(#merge)" fill="var(--seat)">
+        {own.map(({ x, y, left }) => (
+          <circle key={[x, y].join()} cx={x} cy={y} r={Math.min(9, 5.6 + left * 2.6)} />
+        ))}
+      </g>
+      <g fill="var(--panel)" opacity="0.6">
+        {own.map(({ x, y, left, chance }) => (
+          <circle key={[x, y].join()} cx={x + chance * 2 - 1} cy={y} r={0.9 + left * 0.8} />
+        ))}
+      </g>
     </svg>
   );
 }

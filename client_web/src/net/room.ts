@@ -132,7 +132,7 @@ export function exitRoom(room: Room): void {
 
 /** The plain code in whatever was typed or pasted: any case, spaces, dashes, or a whole link. */
 export function roomCodeIn(text: string): string {
-  const typed = /\/r\/([^/?#]+?)(?:[/?#.,)]|\s*$)/i.exec(text)?.[1] ?? text;
+  const typed = /\/r\/([^/?#\s]+)/i.exec(text)?.[1] ?? text;
   return typed
     .normalize("NFKC")
     .replace(/%20|[^\p{L}\p{N}]/gu, "")

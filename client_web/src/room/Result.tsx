@@ -87,12 +87,14 @@ function Again({ here, won }: { here: Here; won: boolean }) {
       </p>
     );
   }
+  const rematch = () =>
+    Promise.all([mine.autoplay && room.act({ type: "autoplay", level: null }), room.act({ type: "rematch" })]);
   const level = won ? levelAbove(here) : undefined;
   const stepUp = async () => {
     const rivals = [...view.seats.keys()].filter((index) => index !== seat);
     await Promise.all([
       ...rivals.flatMap((index) => [room.act({ type: "remove_ai", seat: index }), room.act({ type: "add_ai", level })]),
-      room.act({ type: "rematch" }),
+      rematch(),
     ]);
   };
   const asked = others.some((other) => other.rematch);
@@ -103,7 +105,7 @@ function Again({ here, won }: { here: Here; won: boolean }) {
           Next level: {inWords(level)}
         </Button>
       )}
-      <Button kind={level ? "" : "primary"} onClick={() => room.act({ type: "rematch" })}>
+      <Button kind={level ? "" : "primary"} onClick={rematch}>
         {info.cooperative ? "Play again" : asked ? "Accept rematch" : "Rematch"}
       </Button>
     </>
