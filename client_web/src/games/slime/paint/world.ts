@@ -138,7 +138,9 @@ export class World {
         mood: cast.asleep ? ("asleep" as const) : undefined,
         carrying: hasKey && figure === first ? () => keyShape(pen) : undefined,
       };
-      yield { y: figure.y + 8, draw: () => pen.at(figure.x, figure.y + 8, () => slime(pen, time, seat, pose)) };
+      // In a huddle, the character that the camera follows stays in front.
+      const depth = figure.y + (figure === cast.focus ? 24 : 8);
+      yield { y: depth, draw: () => pen.at(figure.x, figure.y + 8, () => slime(pen, time, seat, pose)) };
     }
     if (!first || match.party.length < 2) return;
     // The Fighter has no seat and no box: she is pulled along behind as if on a short lead.
