@@ -50,6 +50,7 @@ export function draftStatus(move: Move, preview: Preview | null, match: Match, s
 export function waitingStatus(view: SporeView, names: Names, sealed: Move | null, replay: boolean): Status {
   const waiting = view.waiting.filter((seat) => seat !== names.viewer || !sealed);
   const detail = waiting.length && !replay ? `Waiting for ${names.list(waiting)}.` : "";
+  if (sealed && !view.match?.my_move) return { headline: "Sending your move…", detail: "" };
   if (sealed) return { headline: sealed.place === null ? "You passed" : "Your move is sealed", detail };
   const sitter = names.viewer === null ? null : view.seats[names.viewer];
   if (sitter?.resigned) return { headline: "You resigned, and are watching", detail };

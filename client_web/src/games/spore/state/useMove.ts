@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Stored } from "../../../state/stored";
 import { EMPTY, type Match, type Move, PASS, type SporeLink, type SporeMoment } from "../wire";
 import { Draft } from "./draft";
@@ -50,6 +50,13 @@ export function useMove(link: SporeLink, moment: SporeMoment, match: Match, posi
     if (sending.current === turn) sending.current = "";
     setSent((last) => (last?.turn === turn ? null : last));
   };
+
+  // From here on the view alone says so: if a failover loses the move, the draft comes back.
+  useLayoutEffect(() => {
+    if (!match.my_move) return;
+    sending.current = "";
+    setSent(null);
+  }, [match.my_move]);
 
   useEffect(() => {
     if (edited) saved.change({ turn: edited.turn, ...edited.move, place: edited.move.place ?? -1 });

@@ -1,0 +1,58 @@
+"""A finished match in the replay, with the coach."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.browser.helpers import button, check_accessible
+
+
+async def lost_match(duel):
+    """The visitor opens in a corner and then passes, against a rival in the middle."""
+    game = await duel(grid_size=6, rounds_to_win=1)
+    await game.turns(((0,), (21,)))
+    while not game.match["result"]:
+        await game.turns(((), ()))
+    assert game.match["result"]["winner"] == 1
+    return game
+
+
+async def test_the_territory_graph_holds_every_turn_and_seeks(duel):
+    game = await lost_match(duel)
+    await game.page.get_by_role("link", name="Replay").click()
+    rows = game.page.get_by_role("table", name="Territory").get_by_role("row")
+    await expect(rows).to_have_count(game.match["turn"] + 2)
+    await expect(rows.nth(2).get_by_role("cell")).to_have_text(["3", "7"])
+    await expect(rows.last.get_by_role("cell")).to_have_text(list(map(str, game.match["counts"])))
+
+    graph = game.page.locator(".spore-graph > svg")
+    width = (await graph.bounding_box())["width"]
+    await graph.click(position={"x": width / game.match["turn"], "y": 40})
+
+    await game.at_turn(2)
+    await game.tells(21, "Turn 1: Rival placed a spore here.")
+    await game.click(21)
+    await game.page.keyboard.press("ArrowLeft")
+    await game.at_turn(1)
+    await check_accessible(game.page)
+
+
+async def test_the_coach_marks_the_deciding_turn_and_shows_a_better_move(duel):
+    game = await lost_match(duel)
+    await game.page.get_by_role("link", name="Analyse").click()
+    rows = game.page.get_by_role("table", name="Winning chances").get_by_role("row")
+    await expect(rows.last.get_by_role("cell")).to_have_text(["0%", "100%"])
+    await expect(game.page.locator(".spore-deciding")).to_have_count(1)
+    await expect(game.page.locator(".spore-finding")).to_contain_text(
+        "Turn 1 decided round 1, and the match."
+    )
+
+    await button(game.page, "To the end").click()
+    await game.page.get_by_role("button", name="Show on the board").click()
+
+    await game.says("This turn decided round 1")
+    await game.says("Ada played row 1, column 1")
+    row, column = re.search(r"Better: row (\d), column (\d)", await game.status.text_content()).groups()
+    red, _, blue = await game.colour((int(row) - 1) * 6 + int(column) - 1)
+    assert blue > red + 50
+    await check_accessible(game.page)
