@@ -29,13 +29,14 @@ export class Brush {
     this.context.globalAlpha = 1;
   }
 
-  stroke(colour: string, width: number, opacity = 1, dashes: number[] = []): void {
+  stroke(colour: string, width: number, opacity = 1, dashes?: number[]): void {
     const { context } = this;
     context.globalAlpha = opacity;
     context.strokeStyle = colour;
     context.lineWidth = width;
-    context.setLineDash(dashes);
+    if (dashes) context.setLineDash(dashes);
     context.stroke();
+    if (dashes) context.setLineDash([]);
     context.globalAlpha = 1;
   }
 

@@ -4,7 +4,7 @@ import { ownerOf, type Position } from "../state/position";
 import { BARREN, EMPTY } from "../wire";
 import type { Brush } from "./brush";
 import { paintBarren } from "./ground";
-import type { Growth } from "./membrane";
+import { type Growth, SETTLED } from "./membrane";
 import type { Veins } from "./veins";
 
 export function paintBody(brush: Brush, cell: number, seat: number, nutrient: number, size = 1, centre?: Point): void {
@@ -60,6 +60,8 @@ export function paintTissue(brush: Brush, position: Position, cells: number[], v
     if (owner === BARREN) paintBarren(brush, cell, sizeOf(cell));
     if (owner >= 0) paintBody(brush, cell, owner, position.nutrient[cell] ?? 1, sizeOf(cell), centreOf(cell));
   }
+  // Hundreds of small cells may be on the move at once, too quick to read: their detail waits until they settle.
+  if (!brush.close && growth !== SETTLED) return;
   for (const cell of living) {
     const parent = veins.parent[cell] ?? NO_CELL;
     const width = Math.min(0.012 + 0.036 * Math.sqrt(veins.load[cell] ?? 1), 0.3);
