@@ -79,7 +79,7 @@ async def test_a_turn_plays_step_by_step(duel):
     await game.answer()
 
     for caption in (
-        "You placed a spore. Rival passed.",
+        "Rival passed.",
         "Nutrient 3 spreads",
         "1 left barren by a dead heat",
     ):
@@ -111,7 +111,7 @@ async def test_the_last_turn_can_be_shown_again_after_a_reload_and_skipped(duel)
     await game.freeze()
 
     await game.press("Show the last turn again")
-    await game.says("You placed a spore, sacrificing 1.")
+    await game.says("You sacrificed 1, Rival passed.")
     await expect(game.counts).to_have_text(["7 cells", "7 cells"])
     await game.press("Skip the animation")
     await game.at_turn(3)

@@ -49,6 +49,7 @@ async def test_the_board_and_its_controls_fit_without_scrolling(duel, dark, sett
     assert await game.canvas.evaluate("(canvas) => canvas.width / canvas.clientWidth") == 2
     await check_accessible(game.page)
 
+    await game.page.set_viewport_size({"width": 740, "height": 360})
     await game.press("Legend")
     await expect(game.page.get_by_role("dialog")).to_contain_text("Fallow")
     await check_accessible(game.page)

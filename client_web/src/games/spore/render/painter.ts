@@ -5,7 +5,7 @@ import type { Beat } from "../animate/beats";
 import { clampShare, easeOut, swell } from "../animate/easing";
 import type { Playback } from "../animate/usePlayback";
 import { between, type Grid, NO_CELL, noise } from "../state/grid";
-import { cellsWhere, ownerOf, type Position } from "../state/position";
+import { ownerOf, type Position } from "../state/position";
 import { EMPTY } from "../wire";
 import { Brush } from "./brush";
 import { paintDish, paintFallow } from "./ground";
@@ -72,7 +72,7 @@ export class Painter {
     let moving = false;
 
     if (this.dish.wipeIfStale(frame, this.outlook())) {
-      this.dish.paint(frame, (context) => paintDish(this.brush(context), this.inSight(frame, position)));
+      this.dish.paint(frame, (context) => paintDish(this.brush(context), this.inSight(frame)));
     }
     this.dish.show(frame);
 
@@ -101,9 +101,9 @@ export class Painter {
     return [x, y, this.camera.scale, this.palette];
   }
 
-  private inSight({ width, height }: Frame, position: Position): number[] {
+  private inSight({ width, height }: Frame, cells = [...this.grid.hexes.keys()]): number[] {
     const margin = 2 * this.camera.scale;
-    return cellsWhere(position, (_, cell) => {
+    return cells.filter((cell) => {
       const { x, y } = this.camera.toScreen(this.grid.hex(cell));
       return x > -margin && y > -margin && x < width + margin && y < height + margin;
     });
@@ -117,7 +117,7 @@ export class Painter {
       const missing = (cell: number) => ownerOf(settled, cell) !== (wiped ? EMPTY : this.painted[cell]);
       this.tissue.paint(frame, (context) => {
         const layer = this.brush(context);
-        paintTissue(layer, settled, this.inSight(frame, settled).filter(missing), veins, SETTLED);
+        paintTissue(layer, settled, this.inSight(frame).filter(missing), veins, SETTLED);
         if (wiped) for (const cell of settled.fallow) paintFallow(layer, cell, settled.spent);
       });
       this.painted = settled.owner;
@@ -130,7 +130,7 @@ export class Painter {
     if (!beat || !last) return;
     const [veins, growth] = [veinsOf(last.to), growthIn(beat, share)];
     this.paintColonies(frame, brush, beat.from, beat.to, veins, growth);
-    paintTissue(brush, beat.to, [...beat.growing.keys()], veins, growth);
+    paintTissue(brush, beat.to, this.inSight(frame, [...beat.growing.keys()]), veins, growth);
     for (const claim of beat.dissolving) {
       markers.paintSacrifice(brush, claim, share, 0, this.grid.hexes[turn.moves[claim[1]]?.place ?? NO_CELL]);
     }

@@ -3,7 +3,8 @@ import { counted } from "../../../ui/words";
 import type { Playback } from "../animate/usePlayback";
 import type { Match, Move, Preview, SporeView } from "../wire";
 import { nextRing, sporeIn } from "./draft";
-import { describeConflicts, describeMoves, explainResult, type Names, roundHeadline, sentence } from "./words";
+import type { Turn } from "./turn";
+import { describeConflicts, explainResult, type Names, roundHeadline, sentence } from "./words";
 
 export interface Status {
   headline: string;
@@ -11,10 +12,19 @@ export interface Status {
   warning?: boolean;
 }
 
+/** The board shows the spores, so the words keep to sacrifices and passes. */
+function unusualMoves({ moves }: Turn, names: Names): string {
+  const told = moves.flatMap((move, seat) => {
+    if (!move) return `${names.of(seat)} passed`;
+    return move.sacrifice.length ? `${names.of(seat)} sacrificed ${move.sacrifice.length}` : [];
+  });
+  return sentence(`${told.join(", ") || "nobody sacrificed"}.`);
+}
+
 export function playbackStatus({ turn, beats, index }: Playback, names: Names): Status {
   const { step, conflicts = [] } = beats[index] ?? {};
   const contested = describeConflicts(conflicts);
-  if (!step) return { headline: "The moves are revealed", detail: `${describeMoves(turn, names)} ${contested}` };
+  if (!step) return { headline: "The moves are revealed", detail: `${unusualMoves(turn, names)} ${contested}` };
   return {
     headline: `Nutrient ${step.nutrient} spreads`,
     detail: `Step ${index} of ${beats.length - 1} claims ${counted(step.claims.length, "cell")}. ${contested}`,

@@ -114,12 +114,11 @@ export function describeConflicts(conflicts: Conflict[]): string {
   return parts.length ? `Contested cells: ${parts.join(", ")}.` : "";
 }
 
-export function describeMoves(turn: Turn, names: Names, grid?: Grid): string {
+function describeMoves(turn: Turn, names: Names, grid: Grid): string {
   const told = turn.moves.map((move, seat) => {
     if (!move || move.place === null) return `${names.of(seat)} passed`;
-    const where = grid ? `at ${whereIs(grid, move.place)}` : "a spore";
     const paid = move.sacrifice.length ? `, sacrificing ${move.sacrifice.length}` : "";
-    return `${names.of(seat)} placed ${where}${paid}`;
+    return `${names.of(seat)} placed at ${whereIs(grid, move.place)}${paid}`;
   });
   return told.map((text) => `${sentence(text)}.`).join(" ");
 }

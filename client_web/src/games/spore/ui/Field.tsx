@@ -47,7 +47,8 @@ export function Field({ scene, context, draft, handle, announce, onTouch, childr
     if (draft) announce(draft.choose(cell));
   };
   const zoom = (factor: number) => {
-    camera.zoomBy(factor, cursor ? camera.toScreen(grid.hex(cursor.cell)) : undefined);
+    const chosen = grid.hexes[cursor?.cell ?? scene.plan?.place ?? NO_CELL];
+    camera.zoomBy(factor, chosen && camera.toScreen(chosen));
     redraw();
   };
   const describe = (cell: number): [string, string] => {
