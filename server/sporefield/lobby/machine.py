@@ -38,6 +38,7 @@ class Position(msgspec.Struct, frozen=True, gc=False):
 class Change(msgspec.Struct, gc=False):
     position: Position
     events: list[Event]
+    encoded_events: bytes
     patch: Patch
     private: dict[str, Patch]
     room_changed: bool
@@ -96,6 +97,7 @@ class RoomMachine:
     """Callers fire overdue deadlines with `expire` before they pass a later `now` to anything else."""
 
     __slots__ = (
+        "_events",
         "_playing",
         "_root",
         "_seated",
@@ -222,8 +224,9 @@ class RoomMachine:
         except BaseException:
             self._follow_tree()
             raise
+        patch, private = patches(before, self.views)
         result = Change(
-            self.position, events, *patches(before, self.views), room.changed, room.taped, room.record
+            self.position, events, self._events, patch, private, room.changed, room.taped, room.record
         )
         room.changed, room.taped, room.record = False, None, None
         return result
@@ -231,7 +234,8 @@ class RoomMachine:
     def _run(self, room: Room, change: Callable[..., object], args: tuple[object, ...]) -> None:
         change(*args)
         room.settle()
-        # Inside the step, so that a view that raises also rolls the action back.
+        # Inside the step, so that an event or a view that cannot be encoded also rolls the action back.
+        self._events = _encode(self.tree.events)
         self.views = self._capture(room, room.changed)
 
     def _act(self, room: Room, actor: Actor, action: Action) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import logging
+from collections.abc import Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -11,12 +13,17 @@ from sporefield.engine import Refused
 from sporefield.lobby.actions import Left, Said
 from sporefield.lobby.machine import Change, RoomMachine
 from sporefield.protocol.messages import encode
+from sporefield.service import metrics
 from sporefield.store.line import Command
 from sporefield.store.records import ENTRY_VERSION, Entry
 from sporefield.store.writes import RoomWrites
 
 if TYPE_CHECKING:
     from sporefield.service.jobs import Job
+
+log = logging.getLogger(__name__)
+
+MOST_COMMITS = 64
 
 _commit_id = Random().getrandbits
 
@@ -63,6 +70,43 @@ class Batch:
             raise no_such_room()
         return self.machine
 
+    @property
+    def full(self) -> bool:
+        return len(self.encoded) >= MOST_COMMITS
+
+    def expire(self, machine: RoomMachine) -> None:
+        while machine.due <= self.now and not self.full and not machine.state.closed:
+            self.add_unasked(machine.expire(self.now))
+
+    def take(self, jobs: Sequence[Job], after_deadlines: bool) -> int:
+        """Apply as many of the first jobs as can share this batch, and return how many that was."""
+        for taken, job in enumerate(jobs):
+            receipt, machine = job.receipt, self.machine
+            overdue = machine is not None and machine.due <= self.now and not machine.state.closed
+            if (overdue and after_deadlines) or len(self.encoded) >= MOST_COMMITS or receipt in self.keyed:
+                return taken
+            entry = refusal = None
+            try:
+                if (change := job.apply(self)) is not None:
+                    entry = self.add(change, job.player, job.key)
+                    if receipt is not None:
+                        self.writes.append(
+                            self._layout.receipt(receipt, job.receipt_value(self), job.key is None)
+                        )
+            except Refused as refused:
+                refusal = refused.with_traceback(None)
+            except Exception:
+                self.report_bug()
+                refusal = Refused("The game failed on that, through no fault of yours. Nothing has changed.")
+            if receipt is not None:
+                self.keyed[receipt] = job
+            self.outcomes.append((job, entry, refusal))
+        return len(jobs)
+
+    def report_bug(self) -> None:
+        metrics.game_errors.inc()
+        log.exception("a room's code failed", extra={"game": self.machine and self.machine.state.game})
+
     def add(self, change: Change, player: str | None = None, key: str | None = None) -> Entry:
         parent, at = self.commit, change.position
         self.seq += 1
@@ -79,7 +123,7 @@ class Batch:
             at.phase,
             at.phase_id,
             at.deadline,
-            Raw(encode(change.events)),
+            Raw(change.encoded_events),
             change.patch,
             change.private,
             dropped,

@@ -19,6 +19,7 @@ from sporefield.service.batch import Batch
 from sporefield.service.clock import now_ms
 from sporefield.service.footprint import Footprint
 from sporefield.service.jobs import Job
+from sporefield.service.presence import correct_presence
 from sporefield.service.viewers import Audience, Viewer
 from sporefield.store.commit import UNKNOWN, Overtaken, Proposal, head_of, read_head
 from sporefield.store.due import LEASE_MS
@@ -32,8 +33,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 MOST_QUEUED = 4096
-MOST_COMMITS = 64
-"""In one proposal."""
 PATIENCE_MS = 5000
 """How long a job is retried while Redis fails, before its sender is told `unavailable`."""
 LOCAL_TIMER_MS = 10_000
@@ -137,7 +136,7 @@ class LiveRoom:
         batch = Batch(layout, self.machine, self.seq, self.commit, now)
         verify, self._verify = self._verify, False
         healthy = self._catch_up(batch, paused)
-        self._apply_jobs(batch, healthy)
+        del self._queue[: batch.take(self._queue, after_deadlines=healthy)]
         if not batch.outcomes and not verify:
             self._rest()
             return None
@@ -256,69 +255,17 @@ class LiveRoom:
         try:
             if machine.state.paused != paused:
                 batch.add_unasked(machine.allow_for_downtime(paused))
-            self._expire(batch, machine)
+            if machine.due <= batch.now:
+                batch.expire(machine)
             if self._presence_unsure:
-                self._presence_unsure = False
-                self._correct_presence(batch, machine)
+                arriving = {job.arriving for job in self._queue}
+                node = self._lane.rooms.node_id
+                self._presence_unsure = not correct_presence(batch, machine, node, self.audience, arriving)
         except Exception:
-            _report_bug(machine)
+            self._presence_unsure = False
+            batch.report_bug()
             return False
         return True
-
-    def _expire(self, batch: Batch, machine: RoomMachine) -> None:
-        while machine.due <= batch.now and len(batch.encoded) < MOST_COMMITS and not machine.state.closed:
-            batch.add_unasked(machine.expire(batch.now))
-
-    def _correct_presence(self, batch: Batch, machine: RoomMachine) -> None:
-        node, here, state = self._lane.rooms.node_id, self.audience.people(), machine.state
-        arriving = {job.arriving for job in self._queue}
-        absent = [p for p, member in state.members.items() if node in member.nodes and p not in here]
-        gone = [player for player in absent if player not in arriving]
-        self._presence_unsure = len(gone) < len(absent)  # Their join may yet be refused.
-        # Another node took these offline, while this one could not reach Redis.
-        missing = [p for p in here if p not in state.members or node not in state.members[p].nodes]
-        for player in missing + gone:
-            if machine.state.closed:
-                return
-            if len(batch.encoded) >= MOST_COMMITS:
-                self._presence_unsure = True
-                return
-            if player not in here:
-                batch.add_unasked(machine.set_presence(batch.now, player, node, False))
-            else:
-                try:
-                    batch.add_unasked(machine.join(batch.now, here[player], node, watch=True))
-                except Refused:
-                    self.audience.dismiss("kicked", player)
-            self._expire(batch, machine)
-
-    def _apply_jobs(self, batch: Batch, healthy: bool) -> None:
-        taken = 0
-        for job in self._queue:
-            receipt, machine = job.receipt, batch.machine
-            overdue = (
-                healthy and machine is not None and machine.due <= batch.now and not machine.state.closed
-            )
-            if overdue or len(batch.encoded) >= MOST_COMMITS or receipt in batch.keyed:
-                break
-            taken += 1
-            entry = refusal = None
-            try:
-                if (change := job.apply(batch)) is not None:
-                    entry = batch.add(change, job.player, job.key)
-                    if receipt is not None:
-                        batch.writes.append(
-                            self._layout.receipt(receipt, job.receipt_value(batch), job.key is None)
-                        )
-            except Refused as refused:
-                refusal = refused.with_traceback(None)
-            except Exception:
-                _report_bug(machine)
-                refusal = Refused("The game failed on that, through no fault of yours. Nothing has changed.")
-            if receipt is not None:
-                batch.keyed[receipt] = job
-            batch.outcomes.append((job, entry, refusal))
-        del self._queue[:taken]
 
     def _writes(self, batch: Batch, verify: bool, healthy: bool) -> list[Command]:
         layout, machine, footprint = self._layout, batch.machine, self._footprint
@@ -385,8 +332,3 @@ class LiveRoom:
     def _rest(self) -> None:
         if not self.audience.viewers and not self._queue and self._timer is None:
             self._lane.rooms.evict(self)
-
-
-def _report_bug(machine: RoomMachine | None) -> None:
-    metrics.game_errors.inc()
-    log.exception("a room's code failed", extra={"game": machine.state.game if machine else None})
