@@ -1,9 +1,11 @@
 """One client misbehaves, while a match goes on beside it."""
 
 import asyncio
+from contextlib import suppress
 
 import psutil
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.faults.steps import chat, play_out, play_turn, short_match
 from tests.support.waiting import async_wait_until
@@ -32,15 +34,17 @@ async def test_a_client_that_never_reads_is_dropped_and_costs_no_memory(module_n
     await async_wait_until(talk, "the node to drop it")
     await ada.until(lambda: ada.view(room)["watchers"] == 0)
 
-    # Nor can it ask for more than it reads: these replies would come to over 300 MB.
+    # Nor can it ask for more than it reads. Each of these replies is about 400 KB.
     greedy = await connect(module_node)
     greedy.socket.transport.pause_reading()
-    for _ in range(1000):
-        if not greedy.socket.transport.is_closing():
-            await greedy.send("log", room=room)
-    await async_wait_until(
-        lambda: module_node.metric("sporefield_dropped_connections_total", reason="slow_reader") == 2
-    )
+
+    async def ask_for_more():
+        with suppress(ConnectionClosed):
+            for _ in range(4):
+                await greedy.send("log", room=room)
+        return module_node.metric("sporefield_dropped_connections_total", reason="slow_reader") == 2
+
+    await async_wait_until(ask_for_more, "the node to drop that one too")
     assert process.memory_info().rss - memory < 64 * MEGABYTE
     await play_out(room, ada, ben)
 
