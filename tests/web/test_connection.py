@@ -52,3 +52,13 @@ async def test_a_reply_may_be_larger_than_a_request(site):
     for _ in range(60):
         await wire.act(room, "chat", text="🍄" * 400)
     assert (await wire.ok("log", room=room))["updates"][2:] == wire.updates(room)
+
+
+async def test_a_log_too_large_for_one_reply_loses_its_oldest_updates(site):
+    wire = await Wire.open(site)
+    room = await wire.create()
+    for _ in range(200):
+        await wire.act(room, "chat", text="🍄" * 400)
+    updates = (await wire.ok("log", room=room))["updates"]
+    assert 250_000 < len(msgpack.packb(updates)) < 256 * 1024 + 10
+    assert updates == wire.updates(room)[-len(updates) :]

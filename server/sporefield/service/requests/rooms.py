@@ -27,6 +27,7 @@ from sporefield.store.holdings import Holdings
 
 PAGE = 50
 CODE_TRIES = 8
+MOST_LOG_BYTES = 256 * 1024
 
 _random = SystemRandom()
 _decode_listing = msgspec.msgpack.Decoder(Listing).decode
@@ -154,7 +155,13 @@ async def log(session: Session, request: requests.Log) -> Fields:
     node, code = session.node, session.room_code(request.room)
     node.limits.spend(limits.LOOKUPS, session.player)
     entries = await node.rooms.run(code, LogJob(session.player, request.count or requests.MAX_LOG_COUNT))
-    return {"updates": [msgspec.Raw(update_for(code, entry, session.player)) for entry in entries]}
+    updates, size = [], 0
+    for entry in reversed(entries):
+        update = update_for(code, entry, session.player)
+        if (size := size + len(update)) > MOST_LOG_BYTES:
+            break
+        updates.append(msgspec.Raw(update))
+    return {"updates": updates[::-1]}
 
 
 @handles(requests.ChatLog, aside=True)
