@@ -3,6 +3,7 @@ import re
 import shutil
 import signal
 
+import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.helpers import (
@@ -43,6 +44,18 @@ def next_build(built_page, folder):
     for path in renamed:
         path.rename(path.with_name(path.name.replace("-", "-NEXT", 1)))
     return {"SPOREFIELD_PAGE": folder}
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def mid_deploy(browse, start_site, start_link, built_page, tmp_path):
+    """A page in a match on an old node, and its link, on which new connections reach the next build."""
+    old, new = start_site(), start_site(env=next_build(built_page, tmp_path / "next"))
+    link = start_link(old)
+    page = await browse(at=link, outages=True)
+    await play_the_ai(page)
+    await page.evaluate(MARK)
+    link.target_port = new.port
+    return page, link
 
 
 async def test_a_dropped_link_is_shown_and_the_page_catches_up(browse, connect, site, start_link):
@@ -133,15 +146,8 @@ async def test_a_draining_node_hands_over_without_a_visible_break(browse, start_
     assert await canvas.evaluate("(canvas) => canvas.isConnected")
 
 
-async def test_a_tab_carries_on_across_a_deploy_and_updates_when_it_moves(
-    browse, start_site, start_link, built_page, tmp_path
-):
-    old, new = start_site(), start_site(env=next_build(built_page, tmp_path / "next"))
-    link = start_link(old)
-    page = await browse(at=link, outages=True)
-    await play_the_ai(page)
-    await page.evaluate(MARK)
-    link.target_port = new.port
+async def test_a_tab_carries_on_across_a_deploy_and_updates_when_it_moves(mid_deploy):
+    page, link = mid_deploy
     link.drop_connections()
     await say(page, "carrying on")
     await expect(lines(page)).to_have_text(["carrying on"])
@@ -152,15 +158,8 @@ async def test_a_tab_carries_on_across_a_deploy_and_updates_when_it_moves(
     await expect(page.locator("meta[name=build]")).to_have_attribute("content", re.compile("^next-"))
 
 
-async def test_a_chunk_that_a_deploy_took_away_means_a_reload(
-    browse, start_site, start_link, built_page, tmp_path
-):
-    old, new = start_site(), start_site(env=next_build(built_page, tmp_path / "next"))
-    link = start_link(old)
-    page = await browse(at=link, outages=True)
-    await play_the_ai(page)
-    await page.evaluate(MARK)
-    link.target_port = new.port
+async def test_a_chunk_that_a_deploy_took_away_means_a_reload(mid_deploy):
+    page, _ = mid_deploy
     await page.get_by_role("link", name="Leaderboard").click()
     await expect(heading(page, "Leaderboard")).to_be_visible()
     assert await reloaded(page)

@@ -73,7 +73,7 @@ async def test_a_download_opens_again_after_an_editor_has_resaved_it(browse, rep
     await page.get_by_label("Choose a replay file").set_input_files(file)
     await expect(page.get_by_role("alert")).to_contain_text("JSON")
 
-    resaved = json.dumps(json.loads(text), indent=80, sort_keys=True).replace("\n", "\r\n")
+    resaved = json.dumps(json.loads(text), indent=400, sort_keys=True).replace("\n", "\r\n")
     assert len(resaved) > 30_000, "It should take several parts to upload."
     file.write_bytes(resaved.encode("utf-8-sig"))
     await page.get_by_label("Choose a replay file").set_input_files(file)

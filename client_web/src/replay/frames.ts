@@ -7,7 +7,7 @@ import { Dropped } from "../net/socket";
 import { delay } from "../net/useRequest";
 
 const PART_BYTES = 24_000;
-const MAX_FILE_BYTES = 8_000_000;
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const TRIES = 4;
 
 export interface Film {

@@ -11,7 +11,7 @@ import { Guarded } from "../ui/Guarded";
 import { announce, complain } from "../ui/notices";
 import { Absences } from "./Absences";
 import { Chat } from "./Chat";
-import { type Here, isPerson } from "./context";
+import type { Here } from "./context";
 import { MatchMenu } from "./MatchMenu";
 import { Players } from "./Players";
 import { Result } from "./Result";
@@ -41,8 +41,6 @@ export function Match({ here }: { here: Here }) {
   const link = useMemo(() => linkTo(room), [room]);
   const online = useValue(connection.status) === "online";
   const [busy, setBusy] = useState(false);
-  // With nobody to talk to, the room beside the board goes to the rules.
-  const [rulesOpen] = useState(view.seats.filter(isPerson).length === 1);
   const outcome = running || busy ? null : view.outcome;
   return (
     <div class="table">
@@ -72,7 +70,7 @@ export function Match({ here }: { here: Here }) {
               <Seats here={here} />
             </details>
           )}
-          <details open={rulesOpen}>
+          <details>
             <summary>Rules</summary>
             {page.Rules ? <page.Rules /> : <p>{info.description}</p>}
             <SettingsList schema={info.settings} settings={view.settings} />

@@ -17,12 +17,14 @@ function standingOf(sitter: Seat, index: number, { view, running, info, seat }: 
   if (!sitter.online && !sitter.ai) return { text: "Offline", tone: "gone" };
   if (!running) return { text: sitter.rematch ? "Wants a rematch" : "", tone: "idle" };
   if (view.waiting.includes(index)) {
+    // With no action on offer, the game can only be waiting for `ready`.
+    if (!view.actions.length) return { text: "Not ready", tone: "due" };
     const together = info.cooperative && view.waiting.length === view.seats.length;
     const own = index === seat && !sitter.autoplay && !together;
     return { text: own ? "Your move" : info.cooperative ? "Playing" : "Thinking", tone: "due" };
   }
   if (info.cooperative || !view.waiting.length) return { text: "", tone: "idle" };
-  return { text: sitter.ready && !sitter.ai ? "Ready" : "Moved", tone: "done" };
+  return { text: view.actions.length ? "Moved" : "Ready", tone: "done" };
 }
 
 export function Players({ here }: { here: Here }) {
