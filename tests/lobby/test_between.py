@@ -17,9 +17,10 @@ def test_configuring_changes_only_what_is_named_and_clears_ready(open_table):
     ("settings", "cause"),
     [
         ({"grid_size": 8, "colour": 1}, "colour"),
-        ({"domination": 40, "grid_size": 33}, "grid_size"),
-        ({"seats": True}, "seats"),
-        ({"grid_size": 8.0}, "grid_size"),
+        ({"domination": 40, "grid_size": 33}, "“grid_size” must be at most 32."),
+        ({"grid_size": 5}, "“grid_size” must be at least 6."),
+        ({"seats": True}, "“seats” must be a whole number."),
+        ({"grid_size": 8.0}, "“grid_size” must be a whole number."),
         ({"turn_seconds": 2}, "3"),
     ],
 )
@@ -27,6 +28,19 @@ def test_one_bad_setting_changes_none(open_table, settings, cause):
     refusal = open_table().refusal("ada", "configure", settings=settings)
     assert refusal.code == "bad_request"
     assert cause in refusal.message
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({}, "“place” is missing."),
+        ({"place": "e4"}, "“place” must be a whole number or nil."),
+        ({"place": 1, "sacrifice": 2}, "“sacrifice” must be a list"),
+        ({"place": 1, "sacrifice": [2, "x"]}, "“sacrifice[1]” must be a whole number."),
+    ],
+)
+def test_a_malformed_action_is_explained_in_words(open_table, fields, cause):
+    assert cause in open_table().start("ben").refusal("ada", "move", **fields).message
 
 
 def test_fewer_seats_go_from_free_ones_then_ai_then_the_last_person(open_table):
@@ -125,6 +139,7 @@ def test_the_host_goes_back_to_the_settings_with_the_same_people(open_table):
     table.act("ada", "to_lobby")
     view = table.view()
     assert (table.phase, table.seated, view["watchers"], view["match"]) == ("lobby", ["ada", "ben"], 1, None)
+    assert [seat["resigned"] for seat in view["seats"]] == [False, False]
 
 
 def test_a_paired_room_starts_when_both_have_come_and_only_its_first_match_is_rated(open_table):

@@ -33,7 +33,7 @@ def test_nesting_is_allowed_up_to_its_limit():
     ("frame", "request_id", "cause"),
     [
         (b"", None, "MessagePack"),
-        (b"\xc1", None, "MessagePack"),
+        (b"\xc1", None, r"within the limits\."),
         (act() + b"\x00", None, "MessagePack"),
         (b"\x91" * 60_000 + b"\x00", None, "nested"),
         (b"\x81\x90\x00", None, "MessagePack"),
@@ -45,8 +45,8 @@ def test_nesting_is_allowed_up_to_its_limit():
         (msgpack.packb({"type": "ping", "id": 1.0}), None, "integer"),
         (msgpack.packb({"id": 3}), 3, "type"),
         (msgpack.packb({"id": 3, "type": "dance"}), 3, "dance"),
-        (msgpack.packb({"id": 3, "type": "join"}), 3, "room"),
-        (msgpack.packb({"id": 3, "type": "create", "game": "x", "key": "k" * 129}), 3, "key"),
+        (msgpack.packb({"id": 3, "type": "join"}), 3, "“room” is missing"),
+        (msgpack.packb({"id": 3, "type": "create", "game": "x", "key": "k" * 129}), 3, "at most 128 long"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -7,6 +7,7 @@ import msgspec
 
 from sporefield.engine import Action, Event, Game, Refused
 from sporefield.engine.vocabulary import type_name
+from sporefield.lobby.mismatch import in_words
 from sporefield.lobby.text import quoted
 
 SeatNumber = Annotated[int, msgspec.Meta(ge=0)]
@@ -135,4 +136,4 @@ def read_action(game: Game, data: Mapping[str, Any]) -> Action:
     try:
         return msgspec.convert(data, kind)
     except msgspec.ValidationError as error:
-        raise Refused(f"That “{name}” is malformed: {error}.", "bad_request") from None
+        raise Refused(f"That “{name}” is malformed: {in_words(error)}.", "bad_request") from None

@@ -89,6 +89,8 @@ class Finished(Phase["Room", Fields]):
             case ToLobby():
                 room.require_host(actor, "go back to the settings")
                 room.state.outcome = None
+                for _, seat in room.state.people():
+                    seat.resigned = False
                 self._withdraw_rematch()
                 room.clear_ready()
                 room.set_child(Lobby)

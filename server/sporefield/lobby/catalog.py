@@ -9,6 +9,7 @@ import msgspec
 
 from sporefield.engine import Game, Refused, Settings
 from sporefield.lobby.actions import ROOM_ACTIONS
+from sporefield.lobby.mismatch import in_words
 from sporefield.lobby.text import quoted
 
 _loaded: dict[str, Game] = {}
@@ -56,7 +57,7 @@ def read_settings(game: Game, settings: Mapping[str, Any]) -> Settings:
     try:
         return msgspec.convert(settings, game.settings)
     except msgspec.ValidationError as error:
-        raise Refused(f"Those settings are not allowed: {error}.", "bad_request") from None
+        raise Refused(f"Those settings are not allowed: {in_words(error)}.", "bad_request") from None
 
 
 def complete_settings(game: Game, settings: Mapping[str, Any]) -> dict[str, Any]:

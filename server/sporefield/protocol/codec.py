@@ -7,6 +7,7 @@ import msgpack
 import msgspec
 
 from sporefield.engine import Refused
+from sporefield.lobby.mismatch import in_words
 from sporefield.lobby.text import quoted
 from sporefield.protocol.requests import REQUESTS, Request
 
@@ -40,7 +41,8 @@ def read_request(frame: bytes) -> Request:
     except UnicodeDecodeError:
         raise BadFrame("The frame holds text that is not valid UTF-8, such as half an emoji.") from None
     except (ValueError, TypeError, msgspec.DecodeError) as error:
-        raise BadFrame(f"The frame is not one MessagePack value within the limits ({error}).") from None
+        detail = f" ({error})" if str(error) else ""
+        raise BadFrame(f"The frame is not one MessagePack value within the limits{detail}.") from None
 
     if type(data) is not dict:
         raise BadFrame("A request must be a map with a “type” and an “id”.")
@@ -57,7 +59,7 @@ def read_request(frame: bytes) -> Request:
     try:
         return msgspec.convert(data, kind)
     except msgspec.ValidationError as error:
-        raise BadFrame(f"That “{name}” is malformed: {error}.", request_id) from None
+        raise BadFrame(f"That “{name}” is malformed: {in_words(error)}.", request_id) from None
 
 
 def join_messages(messages: Sequence[bytes]) -> bytes:

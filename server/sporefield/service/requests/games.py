@@ -8,6 +8,7 @@ import msgspec
 
 from sporefield.engine import Budget, Refused, View
 from sporefield.lobby.catalog import describe, find_game, game_ids
+from sporefield.lobby.mismatch import in_words
 from sporefield.lobby.roster import check_welcome
 from sporefield.lobby.text import quoted
 from sporefield.protocol import requests
@@ -34,7 +35,9 @@ def answer(game: str, name: str, view: View, args: dict[str, Any], seed: int, bu
     try:
         checked = msgspec.convert(args, query.args)
     except msgspec.ValidationError as error:
-        raise Refused(f"Those arguments of “{name}” are malformed: {error}.", "bad_request") from None
+        raise Refused(
+            f"Those arguments of “{name}” are malformed: {in_words(error)}.", "bad_request"
+        ) from None
     return encode(query.answer(view, checked, seed, budget))
 
 
