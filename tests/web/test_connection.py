@@ -62,3 +62,20 @@ async def test_a_log_too_large_for_one_reply_loses_its_oldest_updates(site):
     updates = (await wire.ok("log", room=room))["updates"]
     assert 250_000 < len(msgpack.packb(updates)) < 256 * 1024 + 10
     assert updates == wire.updates(room)[-len(updates) :]
+
+
+async def test_the_rest_of_a_frame_is_never_taken_for_a_frame_of_its_own(site):
+    def masked(request):
+        """With a mask of zeros, so that its payload stands in it as it is."""
+        payload = msgpack.packb(request)
+        return bytes([0x82, 0x80 | len(payload), 0, 0, 0, 0]) + payload
+
+    wire, other = await Wire.open(site), await Wire.open(site)
+    inner = masked({"type": "ping", "id": 98})
+    outer = masked({"type": "ping", "id": 99, "padding": inner})
+    wire.socket.transport.write(outer.removesuffix(inner))
+    await other.ok("ping")  # The node has now read the first part.
+    wire.socket.transport.write(inner)
+    await wire.reply(99)
+    await wire.ok("ping")
+    assert 98 not in [message["id"] for message in wire.messages]

@@ -16,6 +16,8 @@ ParentT = TypeVar("ParentT")
 StateT = TypeVar("StateT")
 Arguments = ParamSpec("Arguments")
 
+_NO_STATE: Any = None
+
 
 class Enterable(Protocol[Arguments]):
     """Lets mypy check the arguments of `set_child` against the child's `initialize`."""
@@ -52,7 +54,7 @@ class Phase(Generic[ParentT, StateT]):
         self.parent = parent
         self.serial = serial
         self.table = parent.table if isinstance(parent, Phase) else cast(Table, self)
-        self.state = cast(StateT, None)
+        self.state = _NO_STATE
         self.deadline = None
 
     # What a phase may override.
@@ -115,7 +117,7 @@ class Phase(Generic[ParentT, StateT]):
         self, child: type[Enterable[Arguments]], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> None:
         """End the current child with all below it, and enter a new instance of `child`."""
-        phase = cast("type[Phase[Any, Any]]", child)
+        phase: Any = child
         if phase not in self.declared_children():
             raise UndeclaredChild(f"{child.__name__} is not among the child_phases of {type(self).__name__}")
         self._tree.enter(self, phase).initialize(*args, **kwargs)

@@ -3,18 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import attrgetter
 from random import Random
 from typing import Any
 
 import msgspec
 
 from sporefield.engine.phase import Phase
-from sporefield.engine.snapshot import SNAPSHOT_VERSION, UnreadableSnapshot, read_snapshot, read_state
+from sporefield.engine.snapshot import (
+    SNAPSHOT_VERSION,
+    StoredPhase,
+    UnreadableSnapshot,
+    read_snapshot,
+    read_state,
+)
 from sporefield.engine.vocabulary import Action, Actor, Event, Refused, type_name
 
 AnyPhase = Phase[Any, Any]
 
 _encode = msgspec.msgpack.Encoder().encode
+_stored_form = attrgetter(*StoredPhase.__struct_fields__)
 
 
 class Tree:
@@ -144,7 +152,7 @@ class Tree:
         return phase
 
     def _save(self) -> None:
-        phases = [(phase.id, phase.serial, phase.deadline, phase.state) for phase in self.phases]
+        phases = [*map(_stored_form, self.phases)]
         self.snapshot = _encode((SNAPSHOT_VERSION, self.now, self.seed, self.draws, self.serial, phases))
 
     def _load(self, snapshot: bytes) -> None:

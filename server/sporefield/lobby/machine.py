@@ -243,7 +243,7 @@ class RoomMachine:
         if type(action) in _ROOM_ACTIONS:
             room.changed = True
             self.tree.dispatch(actor, action)
-        elif room.require_seat(actor).ai and room.in_match:
+        elif self.has_ai and room.require_seat(actor).ai and room.in_match:
             raise Refused("An AI is playing your seat. Turn autoplay off to play it yourself.")
         else:
             room.play(actor, action)

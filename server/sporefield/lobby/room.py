@@ -45,6 +45,7 @@ class Room(Phase[None, RoomState]):
     record: MatchRecord | None = None
     _result: tuple[list[int], str] | None = None
     _resignation = False
+    _playing: list[int] | None = None
 
     def initialize(self, state: RoomState) -> None:
         self.state = state
@@ -74,7 +75,10 @@ class Room(Phase[None, RoomState]):
         return taken
 
     def playing(self) -> list[int]:
-        return [index for index, seat in enumerate(self.state.seats) if seat and not seat.resigned]
+        # Games ask several times a move, and it can differ only in a step that has `changed` the room.
+        if self.changed or self._playing is None:
+            self._playing = [i for i, seat in enumerate(self.state.seats) if seat and not seat.resigned]
+        return self._playing[:]
 
     def resign(self, seat: int) -> None:
         if not self.seat(seat).resigned:
@@ -109,7 +113,7 @@ class Room(Phase[None, RoomState]):
 
     def require_contestant(self, actor: Actor) -> Seat:
         seat = self.require_seat(actor)
-        if not self.in_match:
+        if self.state.recording is None:
             raise Refused("No match is being played.")
         if seat.resigned:
             raise Refused("You have resigned from this match.")

@@ -217,6 +217,7 @@ class JoinJob(AwaitedJob[None]):
         self.resolve(None)
         if self._state is None:
             return
+        session.watching &= self._answer["seat"] is None
         room.audience.remove(session)
         if entry is not None:
             room.audience.broadcast(entry)

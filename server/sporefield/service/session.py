@@ -49,6 +49,8 @@ def handles(kind: type[R], aside: bool = False) -> Callable[[Handler[R]], Handle
 class Outlet(Protocol):
     def send(self, message: bytes) -> None: ...
 
+    def send_unhurried(self, message: bytes) -> None: ...
+
     def close(self, code: int, reason: str) -> None: ...
 
 
@@ -66,11 +68,15 @@ class Session:
         "person",
         "player",
         "send",
+        "send_unhurried",
+        "watching",
     )
 
     def __init__(self, node: Node, outlet: Outlet, address: str) -> None:
         self.node, self._outlet, self.address = node, outlet, address
         self.send: Callable[[bytes], None] = outlet.send
+        self.send_unhurried: Callable[[bytes], None] = outlet.send_unhurried
+        self.watching = True
         self.person, self.player = _NOBODY, ""
         self.following: set[str] = set()
         self.closed = False
@@ -169,6 +175,8 @@ class Session:
                 veto = Refused("Chat is turned off on this server.", "forbidden")
             elif not node.limits.allows(limits.CHAT, self.player):
                 veto = limits.CHAT.refusal()
+        else:
+            self.watching = False
         node.rooms.get(code).submit(ActJob(self, request, code, veto))
 
     async def _answer(self, handler: Handler[Any], request: Request, aside: bool) -> None:

@@ -10,13 +10,18 @@ from sporefield.lobby.state import Person
 from sporefield.protocol.messages import Left, State, Update, encode
 from sporefield.store.records import Entry
 
+CROWD = 16
+
 
 class Viewer(Protocol):
     person: Person
     player: str
     following: set[str]
     closed: bool
+    watching: bool
+    """It has no seat anywhere, as far as this node knows."""
     send: Callable[[bytes], None]
+    send_unhurried: Callable[[bytes], None]
 
 
 def state_of(machine: RoomMachine, seq: int, commit: int, player: str | None) -> State:
@@ -55,14 +60,17 @@ class Audience:
         return {viewer.player: viewer.person for viewer in self.viewers}
 
     def broadcast(self, entry: Entry) -> None:
-        """The public update is encoded once, however many get it."""
-        public, private = None, entry.private
+        """The public update is encoded once, however many get it. Players never wait behind a crowd."""
+        public, private, crowded = None, entry.private, len(self.viewers) > CROWD
         for viewer in self.viewers:
             if viewer.player in private:
                 viewer.send(update_for(self._code, entry, viewer.player))
+                continue
+            if public is None:
+                public = update_for(self._code, entry, None)
+            if crowded and viewer.watching:
+                viewer.send_unhurried(public)
             else:
-                if public is None:
-                    public = update_for(self._code, entry, None)
                 viewer.send(public)
         if entry.dropped:
             for player, reason in entry.dropped.items():

@@ -119,7 +119,7 @@ def _game_part(change: Change) -> Any:
         {
             "position": change.position,
             "events": [event for event in change.events if not isinstance(event, HostChanged | Left)],
-            "patch": [entry for entry in change.patch if entry[0][0] == "match"],
+            "patch": [entry for entry in plain(change.patch) if entry[0][0] == "match"],
             "private": change.private,
         }
     )

@@ -22,6 +22,7 @@ from sporefield.protocol.messages import Close
 from sporefield.service import metrics
 from sporefield.service.session import Session
 from sporefield.web import http
+from sporefield.web.frames import binary_frame, lone_message, received_size
 
 if TYPE_CHECKING:
     from sporefield.web.server import Server
@@ -37,7 +38,6 @@ KERNEL_BUFFER = 64 * 1024
 """Left alone, the kernel would hide megabytes of a slow reader's backlog."""
 PARSE_AT_ONCE = 16 * 1024
 
-_SHORT_HEADERS = [bytes([0x82, size]) for size in range(126)]
 _quiet = logging.getLogger("sporefield.websockets")
 _quiet.setLevel(logging.WARNING)
 
@@ -46,9 +46,11 @@ class Connection(asyncio.Protocol):
     __slots__ = (
         "_counted",
         "_fragments",
+        "_hurried",
         "_large",
         "_open",
         "_outbox",
+        "_partial",
         "_peer",
         "_server",
         "_silence",
@@ -62,7 +64,9 @@ class Connection(asyncio.Protocol):
         self._server = server
         self._wire = ServerProtocol(max_size=MAX_FRAME, logger=_quiet)
         self.session: Session | None = None
-        self._open = False
+        self._open = self._hurried = False
+        self._partial = 0
+        """Bytes that the parser has been given, and has not yet made into frames."""
         self._outbox: list[bytes] = []
         self._fragments: list[Frame] | None = None
         self._counted: str | None = None
@@ -78,20 +82,30 @@ class Connection(asyncio.Protocol):
             self._respond(refusal)
 
     def data_received(self, data: bytes) -> None:
-        if len(data) > PARSE_AT_ONCE:
-            # In pieces, so that a flood is cut off before all of it has been parsed.
-            for start in range(0, len(data), PARSE_AT_ONCE):
-                if not self._transport.is_closing():
-                    self.data_received(data[start : start + PARSE_AT_ONCE])
-            return
-        wire = self._wire
         self._silence = 0
+        between_messages = self._open and not self._partial and self._fragments is None
+        if between_messages and (payload := lone_message(data)) is not None:
+            assert self.session is not None
+            self.session.receive(payload)
+            return
+        # In pieces, so that a flood is cut off before all of it has been parsed.
+        for start in range(0, len(data), PARSE_AT_ONCE):
+            if not self._transport.is_closing():
+                self._parse(data[start : start + PARSE_AT_ONCE])
+
+    def _parse(self, data: bytes) -> None:
+        wire = self._wire
         wire.receive_data(data)
+        self._partial += len(data)
         for event in wire.events_received():
             if isinstance(event, Request):
                 self._answer(event)
+                # If the request's end is not in this piece, the count stays too high: slower, but safe.
+                _, end, after = data.partition(b"\r\n\r\n")
+                self._partial = len(after) if end else self._partial
             elif self._open and isinstance(event, Frame):
                 self._receive(event)
+                self._partial -= received_size(event)
         if wire.writes:
             self._write_control()
 
@@ -109,27 +123,29 @@ class Connection(asyncio.Protocol):
 
     def send(self, message: bytes) -> None:
         """Everything sent in one loop tick goes out as one frame."""
-        if self._outbox:
+        if self._open:
             self._outbox.append(message)
-        elif self._open:
+            if not self._hurried:
+                self._hurried = True
+                self._server.flush_soon(self)
+
+    def send_unhurried(self, message: bytes) -> None:
+        """It may wait a few milliseconds, to share a frame with what follows. Order is kept."""
+        if self._open:
+            if not self._outbox:
+                self._server.flush_later(self)
             self._outbox.append(message)
-            self._server.flush_soon(self)
 
     def flush(self) -> None:
+        self._hurried = False
         if not self._outbox:
             return
-        payload = join_messages(self._outbox)
+        frame = binary_frame(join_messages(self._outbox))
         self._outbox.clear()
-        transport, size = self._transport, len(payload)
-        if transport.is_closing() or not self._keeps_up():
-            return
-        if size < 126:
-            transport.write(_SHORT_HEADERS[size] + payload)
-        elif size < 65536:
-            transport.write(b"\x82\x7e" + size.to_bytes(2, "big") + payload)
-        else:
-            self._large = max(self._large, size)
-            transport.write(b"\x82\x7f" + size.to_bytes(8, "big") + payload)
+        if not self._transport.is_closing() and self._keeps_up():
+            if len(frame) > self._large:
+                self._large = len(frame)
+            self._transport.write(frame)
 
     def close(self, code: int, reason: str, linger: float = 0) -> None:
         if not self._open:

@@ -17,6 +17,8 @@ BACKLOG = 4096
 HAND_OVER_SECONDS = 1.5
 """How long players stay online after a drain has closed their sockets, while they reach another node."""
 CLOSED_AT_ONCE = 200
+LINGER_SECONDS = 0.015
+"""How long a crowd's updates wait for company: less than a frame of a screen."""
 CUT_OFF_SECONDS = 30.0
 """Without Redis for this long, a node sends its clients away: their clocks may be running on other nodes."""
 
@@ -28,6 +30,7 @@ class Server:
         self.node = Node(config, self.page.build)
         self.connections: set[Connection] = set()
         self._unflushed: list[Connection] = []
+        self._lingering: list[Connection] = []
         self._fit_at: float | None = None
 
     async def start(self, listener: socket.socket) -> None:
@@ -42,8 +45,13 @@ class Server:
 
     def flush_soon(self, connection: Connection) -> None:
         if not self._unflushed:
-            self._loop.call_soon(self._flush)
+            self._loop.call_soon(_flush, self._unflushed)
         self._unflushed.append(connection)
+
+    def flush_later(self, connection: Connection) -> None:
+        if not self._lingering:
+            self._loop.call_later(LINGER_SECONDS, _flush, self._lingering)
+        self._lingering.append(connection)
 
     async def drain(self) -> None:
         """Turn not ready, wait for balancers to notice, and then send every client to another node."""
@@ -82,7 +90,9 @@ class Server:
             await asyncio.sleep(0.05)
         return len(sockets)
 
-    def _flush(self) -> None:
-        connections, self._unflushed = self._unflushed, []
-        for connection in connections:
-            connection.flush()
+
+def _flush(waiting: list[Connection]) -> None:
+    connections = waiting[:]
+    waiting.clear()
+    for connection in connections:
+        connection.flush()

@@ -7,6 +7,7 @@ from sporefield.engine import Budget
 from sporefield.games.slime.ai import classic
 from sporefield.games.slime.motion import RADIUS
 from sporefield.games.slime.wire import Steer
+from sporefield.lobby.local import plain
 from tests.games.slime.playing import (
     actor,
     adventure,
@@ -49,7 +50,7 @@ def test_ai_seats_finish_the_story_in_under_three_minutes(seats, seed):
     assert match.now - began < 180_000
     assert seen(match).items() >= {"won": True, "dewdrops": 5, "defeats": 0}.items()
     # A match that gained or lost a field would be sent whole, map and all.
-    assert all(path != ("match",) for change in match.changes[1:] for path, _ in change.patch)
+    assert all(path != ["match"] for change in match.changes[1:] for path, _ in plain(change.patch))
 
 
 def test_it_finds_the_way_from_wherever_a_person_left_off():

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sporefield.engine import Refused
 from sporefield.games.slime.motion import RADIUS, SPEED
 from sporefield.games.slime.wire import Steer
+from sporefield.lobby.local import plain
 from tests.games.slime.playing import actor, adventure, fired, seen, solids, start, thing_box, walk_to
 
 directions = st.integers(-1, 1)
@@ -52,7 +53,7 @@ def test_a_walk_to_a_wall_is_two_commits_and_standing_is_none():
 def test_a_steer_sends_the_actors_and_not_the_map():
     match = start()
     match.act(0, Steer(1, 1))
-    assert [path for path, _ in match.changes[-1].patch] == [("match", "actors")]
+    assert [path for path, _ in plain(match.changes[-1].patch)] == [["match", "actors"]]
 
 
 def test_a_timed_steer_lets_go_by_itself():

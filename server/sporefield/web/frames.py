@@ -1,0 +1,39 @@
+"""The two websocket frames that carry every move, without the cost of a general parser (RFC 6455, 5.2)."""
+
+from websockets.frames import Frame
+
+try:
+    from websockets.speedups import apply_mask
+except ImportError:
+    from websockets.utils import apply_mask
+
+_FINAL_BINARY = 0x82
+_MASKED = 0x80
+_SHORT_HEADERS = [bytes([_FINAL_BINARY, size]) for size in range(126)]
+
+
+def binary_frame(payload: bytes) -> bytes:
+    size = len(payload)
+    if size < 126:
+        return _SHORT_HEADERS[size] + payload
+    if size < 65536:
+        return b"\x82\x7e" + size.to_bytes(2) + payload
+    return b"\x82\x7f" + size.to_bytes(8) + payload
+
+
+def lone_message(data: bytes) -> bytes | None:
+    """The payload, if `data` is exactly one whole binary frame from a client, of under 64 KiB."""
+    size = len(data)
+    if size < 8 or data[0] != _FINAL_BINARY:
+        return None
+    if size < 6 + 126:
+        return apply_mask(data[6:], data[2:6]) if data[1] == _MASKED | size - 6 else None
+    if data[1] == _MASKED | 126 and int.from_bytes(data[2:4]) == size - 8:
+        return apply_mask(data[8:], data[4:8])
+    return None
+
+
+def received_size(frame: Frame) -> int:
+    """The bytes that a client's frame took, or fewer if its length was written wastefully."""
+    size = len(frame.data)
+    return size + (6 if size < 126 else 8 if size < 65536 else 14)
