@@ -22,6 +22,8 @@ MEASURES = {
     "latency": ("ms", [OURS, COLYSEUS_SAVING, OURS_PRIVATE]),
     "matches": ("MiB", [OURS]),
 }
+STEADY = ("connection", "matches")
+"""Memory hardly varies from run to run, so it is measured once."""
 # Our figure for a measure, over another figure, may be this much at most.
 TARGETS = [
     ("turn", ("turn", COLYSEUS_SAVING, "value"), 0.8),
@@ -51,6 +53,8 @@ def main(only, runs, seconds, ours, json_file, chart):
     # The servers take turns, so that a slow spell of the machine does not fall on one alone.
     for run in range(1, runs + 1):
         for measure in only or MEASURES:
+            if run > 1 and measure in STEADY:
+                continue
             for server in MEASURES[measure][1][: 1 if ours else None]:
                 figures = getattr(measures, measure)(server, seconds)
                 results.setdefault(measure, {}).setdefault(server, []).append(figures)

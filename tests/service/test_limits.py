@@ -143,3 +143,19 @@ async def test_a_connection_that_never_says_hello_is_closed(visit):
     wire = await visit(greet=False)
     await wire.socket.wait_closed()
     assert (wire.socket.close_code, "hello" in wire.socket.close_reason) == (1008, True)
+
+
+async def test_costly_queries_are_limited_by_their_cost(visit):
+    owner = [cell // 2 % 2 if cell % 2 else -1 for cell in range(1024)]
+    nutrient = [0 if seat < 0 else 1 + cell for cell, seat in enumerate(owner)]
+    scene = {"grid_size": 32, "moves": [None, None], "owner": owner, "nutrient": nutrient}
+
+    async def ask_often():
+        wire = await visit()
+        replies = [
+            await wire.ask("query", game="sporefield", name="simulate", args=scene) for _ in range(150)
+        ]
+        return {reply.get("message") for reply in replies}
+
+    complaints = set().union(*await asyncio.gather(*(ask_often() for _ in range(8))))
+    assert complaints == {None, limits.QUERY_MILLISECONDS.complaint}

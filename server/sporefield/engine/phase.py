@@ -110,8 +110,8 @@ class Phase(Generic[ParentT, StateT]):
     def child(self) -> Phase[Any, Any] | None:
         return self._tree.child_of(self)
 
-    def emit(self, event: Event) -> None:
-        self._tree.events.append(event)
+    def emit(self, *events: Event) -> None:
+        self._tree.events += events
 
     def set_child(
         self, child: type[Enterable[Arguments]], *args: Arguments.args, **kwargs: Arguments.kwargs

@@ -6,6 +6,8 @@ place, and a changed field is encoded once, however many audiences get it.
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from itertools import compress
+from operator import ne
 
 import msgspec
 from msgspec import Raw
@@ -84,8 +86,8 @@ def patches(old: Views, new: Views) -> tuple[Patch, dict[str, Patch]]:
 
 
 def _differences(path: Callable[[str], bytes], old: Fields, new: Fields) -> Patch:
-    known = old.get
-    return [Raw(path(name) + value) for name, value in new.items() if known(name) != value]
+    changed = compress(new, map(ne, new.values(), map(old.get, new)))  # Most have not, so find them in C.
+    return [Raw(path(name) + new[name]) for name in changed]
 
 
 @lru_cache(maxsize=4096)

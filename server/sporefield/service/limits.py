@@ -37,6 +37,8 @@ HEAVY = Rate(12, 1 / 2, "You are asking for hints, replays or analysis too fast.
 ADDRESS_HEAVY = Rate(
     200, 5, "Too many hints and replays are being asked for from your network. Wait a moment."
 )
+QUERY_MILLISECONDS = Rate(1000, 200, "Your network is asking for too many previews. Wait a moment.")
+"""Of the event loop's own time."""
 RENAMES = Rate(10, 1 / 10, "You are changing your name too often. Try again in a few seconds.")
 TRANSFERS = Rate(10, 1 / 10, "You are making codes too fast. Try again in a few seconds.")
 TRANSFER_TRIES = Rate(120, 1 / 4, "Too many codes have been tried from your network. Try again in a minute.")
@@ -65,11 +67,13 @@ class Limits:
         if not self.allows(rate, who):
             raise rate.refusal()
 
-    def charge(self, rate: Rate, who: object) -> None:
+    def charge(self, rate: Rate, who: object, amount: float = 1) -> None:
         """For what is known only afterwards. It runs into debt, so sending many at once gains nothing."""
         if self.enabled:
             now = time.monotonic()
-            self._full_at[rate, who] = max(self._full_at.get((rate, who), now), now) + 1 / rate.per_second
+            self._full_at[rate, who] = (
+                max(self._full_at.get((rate, who), now), now) + amount / rate.per_second
+            )
 
     def cap(self, count: int) -> int:
         """0 stands for no limit."""

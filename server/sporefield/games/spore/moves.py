@@ -1,5 +1,6 @@
 """A move, and what a sacrifice buys."""
 
+from math import isqrt
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -35,7 +36,5 @@ def surge_cost(rings: int) -> int:
 
 
 def surge_for(sacrificed: int) -> int:
-    rings = 0
-    while surge_cost(rings + 1) <= sacrificed:
-        rings += 1
-    return rings
+    """The most rings whose `surge_cost` that covers."""
+    return (isqrt(9 + 12 * sacrificed) - 3) // 6

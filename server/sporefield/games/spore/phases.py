@@ -112,8 +112,7 @@ class Round(Phase["Match", Board]):
                 moves[seat] = move
         turn = play(self.state, moves, score.settings.domination, playing)
         self.state = turn.board
-        for event in turn.events:
-            self.emit(event)
+        self.emit(*turn.events)
         if turn.result is None:
             self.set_child(Planning, turn.show_ms)
         else:

@@ -1,6 +1,7 @@
 """What the installed games are, and their read-only queries."""
 
 import secrets
+import time
 from functools import cache
 from typing import Any
 
@@ -68,7 +69,15 @@ async def query(session: Session, request: requests.Query) -> Fields:
 
     question = found.id, request.name, view, request.args or {}, secrets.randbits(53)
     if not asked.seconds:
-        return {"answer": msgspec.Raw(answer(*question, Budget()))}
+        if not node.limits.allows(limits.QUERY_MILLISECONDS, session.address, spend=False):
+            raise limits.QUERY_MILLISECONDS.refusal()
+        started = time.thread_time()
+        try:
+            return {"answer": msgspec.Raw(answer(*question, Budget()))}
+        finally:
+            node.limits.charge(
+                limits.QUERY_MILLISECONDS, session.address, 1000 * (time.thread_time() - started)
+            )
     node.limits.spend(limits.HEAVY, session.player)
     node.limits.spend(limits.ADDRESS_HEAVY, session.address)
     try:
