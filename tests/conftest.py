@@ -8,6 +8,7 @@ A traceback in any node's log fails the test during which it appeared, unless th
 """
 
 import os
+import signal
 
 import pytest
 
@@ -21,6 +22,8 @@ _log_checked_to = {}
 def pytest_configure():
     # Tests call `node` and `npm` by name, also where those had to be fetched.
     os.environ["PATH"] = PAGE_BUILD["path_with_node"]()
+    # A shell's background job ignores SIGINT, and so would every process that a test sends Ctrl-C to.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _stage(tmp_path_factory):
