@@ -1,3 +1,5 @@
+import re
+
 from playwright.async_api import expect
 
 from sporefield.lobby.replay import frames
@@ -9,7 +11,8 @@ from tests.support.waiting import async_wait_until
 
 
 def option(page, label):
-    return region(page, "Combat").get_by_role("button", name=label)
+    """From the start of its name: an ally's button goes on to list their moves."""
+    return region(page, "Combat").get_by_role("button", name=re.compile(f"^{label}"))
 
 
 def spoken(page):
