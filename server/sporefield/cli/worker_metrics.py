@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from prometheus_client import Metric
 from prometheus_client.samples import Sample
 
+_DECIMALS = 6
 _CUMULATIVE = ("counter", "histogram")
 _NOT_SUMMED: dict[str, Callable[[float, float], float]] = {
     "sporefield_ready": min,
@@ -25,7 +26,10 @@ def merge(families: Iterable[Metric]) -> list[Metric]:
         for sample in family.samples:
             key = sample.name, frozenset(sample.labels.items())
             combine = min if sample.name.endswith("_created") else _NOT_SUMMED.get(sample.name, operator.add)
-            value = combine(samples[key].value, sample.value) if key in samples else sample.value
+            # Rounded, or a sum in another order could come out a hair lower, which reads as a reset.
+            value = round(sample.value, _DECIMALS)
+            if key in samples:
+                value = round(combine(samples[key].value, value), _DECIMALS)
             samples[key] = sample._replace(value=value)
     for family, samples in merged.values():
         family.samples = list(samples.values())
