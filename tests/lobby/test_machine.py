@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 
 from sporefield.engine import Action, Event, Game, Phase, Table
@@ -35,3 +38,14 @@ def test_a_step_that_cannot_be_told_to_clients_does_not_happen(flaw):
         match.machine.act(match.now, "p0", {"type": "poke", "flaw": flaw})
     assert (match.machine.tree.snapshot, match.view(0)) == before
     assert match.act(0, Poke("none")) == [{"kind": "poked", "what": None}]
+
+
+def test_a_dropped_room_is_freed_without_waiting_for_the_collector():
+    match = LocalMatch(Game("flawed", "Flawed", Flawed))
+    phases = [weakref.ref(phase) for phase in match.machine.tree.phases]
+    gc.disable()
+    try:
+        match.restore()
+        assert [phase() for phase in phases] == [None, None]
+    finally:
+        gc.enable()

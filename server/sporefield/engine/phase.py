@@ -53,7 +53,8 @@ class Phase(Generic[ParentT, StateT]):
         self._tree = tree
         self.parent = parent
         self.serial = serial
-        self.table = parent.table if isinstance(parent, Phase) else cast(Table, self)
+        if isinstance(parent, Phase):  # The root is the table.
+            self.table = cast(Table, parent) if parent.parent is None else parent.table
         self.state = _NO_STATE
         self.deadline = None
 

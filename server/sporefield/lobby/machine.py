@@ -123,6 +123,10 @@ class RoomMachine:
         """The earliest deadline, the room's own included."""
         self._follow_tree()
 
+    def __del__(self) -> None:
+        # A tree and its phases refer to each other, and would wait for one of the rare full collections.
+        self.tree.phases.clear()
+
     @classmethod
     def open(cls, state: RoomState) -> RoomMachine:
         """Follow it with a first change, such as `touch`, which sets the room's own clock."""
