@@ -69,6 +69,8 @@ class Bot:
             await room.wait_for(lambda room, played=played: _calls_for_me(room, played))
             if room.phase == FINISHED:
                 return
+            if not room.my_turn:  # A later update of the same frame has resigned it for being late.
+                continue
             played, sight = room.phase_id, room.sight()
             if room.phase[-1] == "over":
                 await self.act({"type": "ready", "ready": True}, played)
