@@ -32,6 +32,10 @@ def no_such_room() -> Refused:
     return Refused("There is no such room. Check the code; the room may also have closed.", "not_found")
 
 
+def store_unreachable() -> Refused:
+    return Refused("The server cannot reach its store just now. Try again.", "unavailable")
+
+
 class Batch:
     __slots__ = (
         "_layout",

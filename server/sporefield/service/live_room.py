@@ -15,7 +15,7 @@ from sporefield.engine import Refused
 from sporefield.engine.snapshot import UnreadableSnapshot
 from sporefield.lobby.machine import AiTurn, RoomMachine
 from sporefield.service import metrics
-from sporefield.service.batch import Batch
+from sporefield.service.batch import Batch, store_unreachable
 from sporefield.service.clock import now_ms
 from sporefield.service.footprint import Footprint
 from sporefield.service.jobs import Job
@@ -216,7 +216,7 @@ class LiveRoom:
             if now - job.queued_at < PATIENCE_MS:
                 self._queue.append(job)
             else:
-                job.refuse(Refused("The server cannot reach its store just now. Try again.", "unavailable"))
+                job.refuse(store_unreachable())
 
     # Its parts.
 

@@ -5,15 +5,14 @@ and tells its own connections. So neither needs the other node to survive, nor a
 """
 
 import asyncio
-import secrets
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from random import SystemRandom
 
 from sporefield.engine import Refused
 from sporefield.lobby.catalog import find_game, pairing_settings
 from sporefield.lobby.ids import PRIVATE_CODE, new_id, shard_of
-from sporefield.lobby.machine import RoomMachine, new_room
 from sporefield.lobby.state import Person
 from sporefield.protocol.messages import Matched, encode
 from sporefield.service import holdings, notices
@@ -157,20 +156,8 @@ class Matchmaker:
         if not pair or any(one.deleted or one.banned for one in pair):
             return
 
-        def open_room(now: int) -> RoomMachine:
-            state = new_room(
-                code,
-                game,
-                pairing_settings(game) or {},
-                [Person(one.player, one.name) for one in pair],
-                now=now,
-                secret=secrets.randbits(63),
-                paired=True,
-                patience=node.config.patience,
-                paused=node.rooms.lane(code).paused,
-            )
-            return RoomMachine.open(state)
-
+        people = [Person(one.player, one.name) for one in pair]
+        open_room = partial(node.open_room, code, game, pairing_settings(game) or {}, people, paired=True)
         await asyncio.gather(*(holdings.note_entry(node, one.player, code, limited=False) for one in pair))
         receipt = keys.create_receipt(shard_of(code), "pairing", code)
         await node.rooms.run(code, CreateJob(receipt, None, open_room))

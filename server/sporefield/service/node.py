@@ -4,9 +4,13 @@ import asyncio
 import itertools
 import logging
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
+from sporefield.engine import Game
+from sporefield.lobby.machine import RoomMachine, new_room
+from sporefield.lobby.state import Person
 from sporefield.service import metrics
 from sporefield.service.ai import AiSeats
 from sporefield.service.config import Config
@@ -58,6 +62,32 @@ class Node:
 
     def mint_key(self) -> str:
         return str(next(self._keys))
+
+    def open_room(
+        self,
+        code: str,
+        game: Game,
+        settings: Mapping[str, Any],
+        people: Sequence[Person],
+        now: int,
+        *,
+        private: bool = False,
+        paired: bool = False,
+    ) -> RoomMachine:
+        """A new room for a `CreateJob`, under this node's settings and its store's downtime so far."""
+        state = new_room(
+            code,
+            game,
+            settings,
+            people,
+            now=now,
+            secret=secrets.randbits(63),
+            private=private,
+            paired=paired,
+            patience=self.config.patience,
+            paused=self.rooms.lane(code).paused,
+        )
+        return RoomMachine.open(state)
 
     async def connect(self) -> list[str]:
         """Enough for an operator's command to read and change rooms. Returns warnings about Redis."""

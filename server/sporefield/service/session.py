@@ -13,7 +13,7 @@ from sporefield.protocol import messages
 from sporefield.protocol.codec import BadFrame, read_request
 from sporefield.protocol.requests import Act, Hello, Request
 from sporefield.service import limits, metrics
-from sporefield.service.batch import no_such_room
+from sporefield.service.batch import no_such_room, store_unreachable
 from sporefield.service.jobs import ActJob
 from sporefield.store.errors import StoreError, StoreFull
 
@@ -188,9 +188,7 @@ class Session:
         except StoreFull:
             self.refuse(request.id, server_full())
         except StoreError:
-            self.refuse(
-                request.id, Refused("The server cannot reach its store just now. Try again.", "unavailable")
-            )
+            self.refuse(request.id, store_unreachable())
         except Exception:
             log.exception("a request failed", extra={"request": type(request).__name__})
             self.refuse(request.id, Refused("The server failed on that request. Try again.", "unavailable"))

@@ -1,6 +1,5 @@
 """Listing, opening, entering, reading and leaving rooms. `act` has a shorter way, in the session."""
 
-import secrets
 from contextlib import suppress
 from functools import partial
 from random import SystemRandom
@@ -11,7 +10,6 @@ from sporefield.engine import Refused
 from sporefield.lobby.catalog import complete_settings, find_game
 from sporefield.lobby.display import Listing
 from sporefield.lobby.ids import PRIVATE_CODE, PUBLIC_CODE, SHARDS, derive, new_id, read_id
-from sporefield.lobby.machine import RoomMachine, new_room
 from sporefield.lobby.roster import check_welcome
 from sporefield.protocol import requests
 from sporefield.protocol.messages import State
@@ -67,26 +65,13 @@ async def _open(session: Session, request: requests.Create, shard: int, receipt:
     node.limits.spend(limits.PLAYER_CREATES, session.player)
     node.limits.spend(limits.ADDRESS_CREATES, session.address)
 
-    def open_room(code: str, now: int) -> RoomMachine:
-        state = new_room(
-            code,
-            game,
-            settings,
-            [session.person],
-            now=now,
-            secret=secrets.randbits(63),
-            private=private,
-            patience=node.config.patience,
-            paused=node.rooms.lane(code).paused,
-        )
-        return RoomMachine.open(state)
-
     for attempt in range(CODE_TRIES):
         # Codes grow only if the short ones are so crowded that several in a row are taken.
         code = new_id(_random, (PRIVATE_CODE if private else PUBLIC_CODE) + attempt // 3, shard)
         await holdings.note_entry(node, session.player, code)
         await holdings.note_opening(node, session.address, code)
-        job = CreateJob(receipt, request.key, partial(open_room, code))
+        open_room = partial(node.open_room, code, game, settings, [session.person], private=private)
+        job = CreateJob(receipt, request.key, open_room)
         if opened := await node.rooms.run(code, job, fresh=True):
             return opened
     raise server_full()
