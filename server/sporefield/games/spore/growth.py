@@ -1,7 +1,6 @@
 """What a turn does to the board: sacrifice, place, spread and decay."""
 
 from collections.abc import Sequence
-from operator import countOf
 
 from sporefield.games.spore.board import BARREN, BARREN_BYTE, EMPTY_BYTE, RICH, Board
 from sporefield.games.spore.events import Conflict, Placed, SettledBy, Spread
@@ -22,66 +21,86 @@ class Growth:
         self.owner = bytearray(board.owner)
         self.nutrient = bytearray(board.nutrient)
         self.born = bytearray(board.born)
-        self.rich = dict(board.rich)
+        self.rich = board.rich.copy()
         self.fallow: list[int] = []
         self.open: Cells = where(board.owner, EMPTY_BYTE)
         """Empty and not fallow."""
+        self.ready: dict[int, Cells] = {}
+        """The cells that have yet to spread, by their nutrient."""
         self.spreaders: list[Cells] = []
         """For each seat, the cells that are ready at some time in this turn."""
+        self.wishes: list[Cells] = []
+        """For each seat, the cells that it has reached for so far, open or not."""
         self.surges: dict[int, tuple[Cells, int]] = {}
         """For each seat with surge left: its ready cells that have it, and how much."""
         self.settled: dict[int, SettledBy] = {}
 
     def sacrifice(self, moves: Sequence[Choice | None]) -> None:
-        owner, nutrient, born = self.owner, self.nutrient, self.born
-        self.fallow = sorted([cell for move in moves if move for cell in move.sacrifice])
-        for cell in self.fallow:
+        owner, nutrient, born, fallow = self.owner, self.nutrient, self.born, self.fallow
+        for move in moves:
+            if move is not None:
+                fallow += move.sacrifice
+        fallow.sort()
+        for cell in fallow:
             owner[cell] = EMPTY_BYTE
             nutrient[cell] = born[cell] = 0
         if self.rich:
             self.rich = {cell: level for cell, level in self.rich.items() if nutrient[cell]}
 
     def place(self, moves: Sequence[Choice | None]) -> list[Placed]:
-        bids: dict[int, dict[int, int]] = {}
+        bids = []
         for seat, move in enumerate(moves):
-            if move and move.place is not None:
-                bids.setdefault(move.place, {})[seat] = len(move.sacrifice)
-        return [self._place_on(cell, bids[cell]) for cell in sorted(bids)]
+            if move is not None and move.place is not None:
+                bids.append((move.place, -len(move.sacrifice), seat))
+        bids.sort()
+        placed: list[Placed] = []
+        for cell, bid, seat in bids:
+            if placed and placed[-1].cell == cell:
+                self._lose_bid(placed[-1], seat, -bid)
+            else:
+                placed.append(Placed(cell, [seat], seat, SPORE_NUTRIENT - bid, surge_for(-bid)))
+        for spore in placed:
+            self._plant(spore)
+        return placed
 
     def spread(self) -> list[Spread]:
-        self.spreaders = [where(self.owner, seat) for seat in range(len(self.before.counts))]
-        ready = self._frontier_by_nutrient()
-        steps = []
-        while ready and self.open:
+        for seat in range(len(self.before.counts)):
+            self.spreaders.append(where(self.owner, seat))
+            self.wishes.append(0)
+        self._ready_frontier()
+        ready, steps, claimed = self.ready, [], []
+        while ready:
             level, was_open = max(ready), self.open
-            claims, surged = self._step(level, ready.pop(level))
-            if claims:
-                steps.append((level, claims, was_open ^ self.open))
-            if surged:
-                ready[level - 1] = ready.get(level - 1, 0) | surged
-        return self._with_conflicts(steps)
+            if claims := self._step(level, ready.pop(level)):
+                steps.append(Spread(level, claims, []))
+                claimed.append(was_open ^ self.open)
+        self._note_conflicts(steps, claimed)
+        return steps
 
     def decayed(self, turn: int, counts: list[int]) -> Board:
-        nutrient = self.nutrient.translate(_DECAY)
-        rich = {cell: level - 1 for cell, level in self.rich.items() if level > RICH}
-        for cell in rich:
-            nutrient[cell] = RICH
+        nutrient, rich = self.nutrient.translate(_DECAY), self.rich
+        if rich:
+            rich = {cell: level - 1 for cell, level in rich.items() if level > RICH}
+            for cell in rich:
+                nutrient[cell] = RICH
         owner, born = bytes(self.owner), bytes(self.born)
         return Board(self.before.size, turn, owner, bytes(nutrient), born, rich, self.fallow, counts)
 
-    def _place_on(self, cell: int, bids: dict[int, int]) -> Placed:
-        bit = self.grid.bit[cell]
+    @staticmethod
+    def _lose_bid(best: Placed, seat: int, sacrificed: int) -> None:
+        best.seats = sorted([*best.seats, seat])
+        if SPORE_NUTRIENT + sacrificed == best.nutrient:
+            best.owner, best.nutrient, best.surge = BARREN, 0, 0
+
+    def _plant(self, spore: Placed) -> None:
+        bit = self.grid.bit[spore.cell]
         self.open ^= bit
-        seat = max(bids, key=bids.__getitem__)
-        best = bids[seat]
-        if countOf(bids.values(), best) > 1:
-            self.owner[cell] = BARREN_BYTE
-            return Placed(cell, list(bids), BARREN, 0, 0)
-        level, surge = SPORE_NUTRIENT + best, surge_for(best)
-        self._sprout(bit, seat, level, [])
-        if surge:
-            self.surges[seat] = (bit, surge)
-        return Placed(cell, list(bids), seat, level, surge)
+        if spore.owner == BARREN:
+            self.owner[spore.cell] = BARREN_BYTE
+            return
+        self._sprout(bit, spore.owner, spore.nutrient, [])
+        if spore.surge:
+            self.surges[spore.owner] = (bit, spore.surge)
 
     def _sprout(self, cells: Cells, seat: int, level: int, claims: Claims) -> None:
         if level >= RICH:
@@ -98,52 +117,54 @@ class Growth:
             born[cell] = turn
             claims.append((cell, seat))
 
-    def _frontier_by_nutrient(self) -> dict[int, Cells]:
+    def _ready_frontier(self) -> None:
         """Only a cell beside an open one can claim anything, and those have few different levels."""
-        grid = self.grid
+        grid, ready = self.grid, self.ready
         frontier = sum(self.spreaders) & grid.around(self.open)
-        ready: dict[int, Cells] = {}
-        for cell, level in self.rich.items():
+        for cell in self.rich:
             if bit := grid.bit[cell] & frontier:
-                ready[level] = ready.get(level, 0) | bit
+                ready[self.rich[cell]] = ready.get(self.rich[cell], 0) | bit
                 frontier ^= bit
         while frontier:
             level = self.nutrient[grid.area - frontier.bit_length()]
             ready[level] = cells = where(self.nutrient, level) & frontier
             frontier ^= cells
-        return ready
 
-    def _step(self, level: int, ready: Cells) -> tuple[Claims, Cells]:
-        """The claims of the `ready` cells, and those new cells that a surge makes ready."""
-        grid = self.grid
+    def _step(self, level: int, ready: Cells) -> Claims:
         won: dict[int, Cells] = {}
-        claimed = contested = surged = 0
+        claimed = contested = 0
         for seat, cells in enumerate(self.spreaders):
-            if (claimants := cells & ready) and (reach := grid.around(claimants) & self.open):
-                won[seat] = reach
-                contested |= claimed & reach
-                claimed |= reach
+            if claimants := cells & ready:
+                wish = self.grid.around(claimants)
+                self.wishes[seat] |= wish
+                if reach := wish & self.open:
+                    won[seat] = reach
+                    contested |= claimed & reach
+                    claimed |= reach
         self.open ^= claimed
 
-        claims: Claims = []
-        if contested:
-            for seat in won:
-                won[seat] &= ~contested
-            for cell in grid.listed(contested):
-                winner = self._settle(cell, ready)
-                if winner == BARREN:
-                    self.owner[cell] = BARREN_BYTE
-                    claims.append((cell, BARREN))
-                else:
-                    won[winner] |= grid.bit[cell]
-
-        for seat, cells in won.items():
-            self._sprout(cells, seat, level - 1 or 1, claims)
+        claims = self._share_out(contested, ready, won) if contested else []
+        for seat in won:
+            self._sprout(won[seat], seat, level - 1 or 1, claims)
             if seat in self.surges and self.surges[seat][0] & ready:
-                surged |= self._surge_into(cells, seat)
+                self._surge_into(won[seat], seat, level - 1)
         if len(won) > 1:
             claims.sort()
-        return claims, surged
+        return claims
+
+    def _share_out(self, contested: Cells, ready: Cells, won: dict[int, Cells]) -> Claims:
+        """Leave each contested cell in `won` to its winner alone, and return those that turn barren."""
+        barren = []
+        for seat in won:
+            won[seat] &= ~contested
+        for cell in self.grid.listed(contested):
+            winner = self._settle(cell, ready)
+            if winner == BARREN:
+                self.owner[cell] = BARREN_BYTE
+                barren.append((cell, BARREN))
+            else:
+                won[winner] |= self.grid.bit[cell]
+        return barren
 
     def _settle(self, cell: int, ready: Cells) -> int:
         """The seat that wins a cell claimed by several in one step, or `BARREN`."""
@@ -165,30 +186,26 @@ class Growth:
             return BARREN
         return first[2]
 
-    def _surge_into(self, won: Cells, seat: int) -> Cells:
+    def _surge_into(self, won: Cells, seat: int, level: int) -> None:
         front, left = self.surges.pop(seat)
-        front = self.grid.around(front) & won
-        self.spreaders[seat] |= front
-        if left > 1:
-            self.surges[seat] = (front, left - 1)
-        return front
+        if front := self.grid.around(front) & won:
+            self.spreaders[seat] |= front
+            self.ready[level] = self.ready.get(level, 0) | front
+            if left > 1:
+                self.surges[seat] = (front, left - 1)
 
-    def _with_conflicts(self, steps: list[tuple[int, Claims, Cells]]) -> list[Spread]:
+    def _note_conflicts(self, steps: list[Spread], claimed: list[Cells]) -> None:
         """Only after the last step is it known who else would have claimed a cell."""
-        grid = self.grid
-        wishes = [grid.around(cells) for cells in self.spreaders]
+        grid, wishes = self.grid, self.wishes
         wanted = disputed = 0
         for wish in wishes:
             disputed |= wanted & wish
             wanted |= wish
-        events = []
-        for level, claims, claimed in steps:
-            conflicts = []
-            for cell in grid.listed(claimed & disputed):
-                bit = grid.bit[cell]
-                seats = (
-                    [0, 1] if len(wishes) == 2 else [seat for seat, wish in enumerate(wishes) if wish & bit]
-                )
-                conflicts.append(Conflict(cell, seats, self.settled.get(cell, "nutrient")))
-            events.append(Spread(level, claims, conflicts))
-        return events
+        for index, cells in enumerate(claimed):
+            if cells := cells & disputed:
+                for cell in grid.listed(cells):
+                    seats = [0, 1] if len(wishes) == 2 else self._wishers(cell)
+                    steps[index].conflicts.append(Conflict(cell, seats, self.settled.get(cell, "nutrient")))
+
+    def _wishers(self, cell: int) -> list[int]:
+        return [seat for seat, wish in enumerate(self.wishes) if wish & self.grid.bit[cell]]

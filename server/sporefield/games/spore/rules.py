@@ -27,13 +27,15 @@ def play(board: Board, moves: Sequence[Choice | None], domination: int, playing:
     growth.sacrifice(moves)
     placed = growth.place(moves)
     steps = growth.spread()
-    counts = [*map(growth.owner.count, range(len(moves)))]
+    counts, most_cells = [], 0
+    for seat in range(len(moves)):
+        counts.append(count := growth.owner.count(seat))
+        if count > most_cells and seat in playing:
+            most_cells = count
     show_ms = min(LONGEST_SHOW_MS, STEP_MS * (bool(placed) + len(steps)))
     events = [Reveal(board.turn, moves), *placed, *steps, TurnEnd(board.turn, counts, show_ms)]
 
-    reason = ending(
-        board.size, board.turn, max(map(counts.__getitem__, playing)), domination, not growth.open
-    )
+    reason = ending(board.size, board.turn, most_cells, domination, not growth.open)
     if reason is None:
         return Turn(growth.decayed(board.turn + 1, counts), events, None, show_ms)
     winner = leader(counts, playing)
