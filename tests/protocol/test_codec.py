@@ -39,6 +39,8 @@ def test_nesting_is_allowed_up_to_its_limit():
         (b"\x81\x90\x00", None, "MessagePack"),
         (b"\x82\xa2id\x01\xa4type\xa3\xed\xa0\xbd", None, "UTF-8"),
         (msgpack.packb({"id": 1, "type": msgpack.ExtType(1, b"")}), None, "extension"),
+        (act(place=msgpack.ExtType(1, b"x")), None, "ext"),
+        (msgpack.packb({"id": 3, "room": "X", "action": {}}), 3, "type"),
         (act(sacrifice=[0] * 5000), None, "max_array_len"),
         (msgpack.packb([1]), None, "map"),
         (msgpack.packb({"type": "ping", "id": True}), None, "integer"),

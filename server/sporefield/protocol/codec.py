@@ -1,6 +1,6 @@
 """Reads a client's frame, within limits, and joins the server's messages into one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 import msgpack
@@ -9,7 +9,7 @@ import msgspec
 from sporefield.engine import Refused
 from sporefield.lobby.mismatch import in_words
 from sporefield.lobby.text import quoted
-from sporefield.protocol.requests import REQUESTS, Request
+from sporefield.protocol.requests import REQUESTS, Act, Ping, Request
 
 MAX_FRAME = 64 * 1024
 MAX_DEPTH = 16
@@ -27,9 +27,24 @@ class BadFrame(Refused):
         self.request_id = request_id
 
 
+def _refuse_extension(code: int, data: bytes | memoryview) -> NoReturn:
+    raise ValueError("extension types are not used")
+
+
+_decode_frequent: Callable[[bytes], Request] = msgspec.msgpack.Decoder(
+    Act | Ping, ext_hook=_refuse_extension
+).decode
+
+
 def read_request(frame: bytes) -> Request:
     # Nesting takes a header byte a level, so a frame with few such bytes needs no closer look.
     may_be_deep = len(frame.translate(None, _OTHER_BYTES)) > MAX_DEPTH
+    if not may_be_deep and len(frame) <= MAX_MAP:
+        # Too small to break a limit, so a move is read in one pass. All else is read, or explained, below.
+        try:
+            return _decode_frequent(frame)
+        except (ValueError, TypeError):
+            pass
     try:
         if may_be_deep:
             _walk(frame)  # Allocates nothing, where msgpack would reserve room for every array announced.
@@ -70,10 +85,6 @@ def join_messages(messages: Sequence[bytes]) -> bytes:
 
 
 _SHORT_ARRAYS = [bytes([0x90 + count]) for count in range(16)]
-
-
-def _refuse_extension(code: int, data: bytes) -> NoReturn:
-    raise ValueError("extension types are not used")
 
 
 def _deeper_than(value: object, depth: int) -> bool:
