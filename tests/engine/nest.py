@@ -90,8 +90,18 @@ def plant(below, seed=0):
     return Tree.plant(Nest, START, seed, below)
 
 
+def step(tree, now, change, *args):
+    tree.begin(now)
+    try:
+        change(*args)
+        return tree.commit()
+    except BaseException:
+        tree.roll_back()
+        raise
+
+
 def run(tree, at=None, now=START):
-    return tree.step(now, tree.dispatch, ANN, Run(at or {}))
+    return step(tree, now, tree.dispatch, ANN, Run(at or {}))
 
 
 def depths(events):

@@ -6,7 +6,7 @@ import pytest
 from sporefield.engine import Phase
 from sporefield.engine.snapshot import SNAPSHOT_VERSION, UnreadableSnapshot
 from sporefield.engine.tree import Tree
-from tests.engine.nest import Nest, Timer, due, note, plant, run
+from tests.engine.nest import Nest, Timer, due, note, plant, run, step
 
 
 class Purse(msgspec.Struct):
@@ -41,7 +41,7 @@ def test_a_restored_tree_is_stored_as_the_same_bytes():
     tree = plant(3, seed=9)
     run(tree, {0: due(5000), 1: note("é"), 3: lambda leaf: leaf.set_child(Timer)})
     restored = Tree.restore(Nest, tree.snapshot)
-    restored.step(0, lambda: None)
+    step(restored, 0, lambda: None)
     assert restored.snapshot == tree.snapshot
     assert list(map(type, restored.phases)) == [Nest] * 4 + [Timer]
 

@@ -3,7 +3,7 @@ import pytest
 from sporefield.engine import Phase, Refused
 from sporefield.engine.phase import UndeclaredChild
 from sporefield.engine.tree import Tree
-from tests.engine.nest import ANN, START, Got, Nest, Timer, Unheard, depths, due, note, plant, run
+from tests.engine.nest import ANN, START, Got, Nest, Timer, Unheard, depths, due, note, plant, run, step
 
 
 @pytest.mark.parametrize("below", [0, 1, 3, 40])
@@ -40,13 +40,13 @@ def test_a_phase_that_has_ended_has_no_child_and_cannot_enter_one():
     run(tree, {0: lambda root: root.set_child(Nest, 1)})
     assert ended.child is None
     with pytest.raises(RuntimeError, match="Nest has ended, so it cannot enter Timer"):
-        tree.step(START, ended.set_child, Timer)
+        step(tree, START, ended.set_child, Timer)
 
 
 def test_an_action_that_no_phase_takes_is_refused():
     tree = plant(2)
     with pytest.raises(Refused, match="“unheard” is not possible now") as refusal:
-        tree.step(START, tree.dispatch, ANN, Unheard())
+        step(tree, START, tree.dispatch, ANN, Unheard())
     assert refusal.value.code == "illegal_action"
 
 
@@ -120,7 +120,7 @@ def test_deadlines_fire_once_each_the_earliest_first_and_of_equal_ones_the_deepe
     fired = []
     while (deadline := tree.next_deadline()) is not None:
         tree = Tree.restore(Nest, tree.snapshot)
-        fired += tree.step(deadline, tree.expire)
+        fired += step(tree, deadline, tree.expire)
     assert [(got.depth, got.now) for got in fired] == [(0, 2000), (2, 3000), (1, 3000), (3, 4000)]
 
 
@@ -134,24 +134,25 @@ def test_a_deadline_ends_with_its_phase():
 def test_a_pause_moves_the_time_and_every_deadline():
     tree = plant(2)
     run(tree, {0: due(2000), 2: due(3000)})
-    assert tree.step(0, tree.pause, 700) == [Got(depth, "pause 700", START + 700) for depth in range(3)]
+    assert step(tree, 0, tree.pause, 700) == [Got(depth, "pause 700", START + 700) for depth in range(3)]
     assert [phase.deadline for phase in tree.phases] == [2700, None, 3700]
 
 
 def test_a_phase_entered_during_a_pause_is_not_paused_as_well():
     tree = plant(1)
     run(tree, {0: note("replace child")})
-    assert depths(tree.step(0, tree.pause, 700)) == [0]
+    assert depths(step(tree, 0, tree.pause, 700)) == [0]
     assert tree.next_deadline() == START + 700 + 100
 
 
 def test_a_seat_change_reaches_the_phases_that_were_there_before_and_still_are():
     tree = plant(3)
     run(tree, {1: note("replace child")})
-    assert tree.step(START, tree.announce_seat, 1) == [Got(0, "seat 1", START), Got(1, "seat 1", START)]
+    assert step(tree, START, tree.announce_seat, 1) == [Got(0, "seat 1", START), Got(1, "seat 1", START)]
 
 
 def test_the_tree_waits_for_whomever_any_phase_does():
     tree = plant(2)
     run(tree, {0: lambda root: root.state.waits.append(2), 2: lambda leaf: leaf.state.waits.extend([0, 2])})
-    assert tree.waiting_for() == {0, 2}
+    assert tree.waiting_for(range(4)) == [0, 2]
+    assert tree.waiting_for([1, 2]) == [2]

@@ -17,7 +17,7 @@ def views(*levels, seated=SEATED, root=None):
     phases = plant(len(levels)).phases[1:]
     for phase, (public, secrets) in zip(phases, levels, strict=True):
         phase.state.public, phase.state.secrets = public, secrets
-    return capture(encode_fields(root or {}), phases, seated)
+    return capture(encode_fields(root or {}), [], phases, seated)
 
 
 def patch_for(viewer, old, new):
@@ -27,7 +27,7 @@ def patch_for(viewer, old, new):
 
 def test_a_childs_fields_replace_its_parents_and_a_secret_is_for_its_seat_alone():
     seen = views(({"a": 1, "b": 1, "hand": None}, {}), ({"b": 2}, {1: {"hand": [7]}}), root={"host": "ann"})
-    public = {"host": "ann", "match": {"a": 1, "b": 2, "hand": None}}
+    public = {"host": "ann", "waiting": [], "match": {"a": 1, "b": 2, "hand": None}}
     assert [plain(seen.of(viewer)) for viewer in (None, "ann", "stranger")] == [public] * 3
     assert plain(seen.of("bob"))["match"] == {"a": 1, "b": 2, "hand": [7]}
 

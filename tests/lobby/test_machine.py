@@ -25,13 +25,15 @@ class Flawed(Phase[Table, str]):
     def apply_action(self, actor, action):
         self.state = action.flaw
         self.emit(Poked(object() if action.flaw == "event" else None))
+        if action.flaw == "rule":
+            raise TypeError
 
     def view(self):
         return {"state": object() if self.state == "view" else self.state}
 
 
-@pytest.mark.parametrize("flaw", ["event", "view"])
-def test_a_step_that_cannot_be_told_to_clients_does_not_happen(flaw):
+@pytest.mark.parametrize("flaw", ["rule", "event", "view"])
+def test_a_step_that_fails_or_cannot_be_told_to_clients_does_not_happen(flaw):
     match = LocalMatch(Game("flawed", "Flawed", Flawed))
     before = match.machine.tree.snapshot, match.view(0)
     with pytest.raises(TypeError):

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from operator import attrgetter
+from collections.abc import Iterable
 from random import Random
 from typing import Any
 
@@ -12,7 +11,6 @@ import msgspec
 from sporefield.engine.phase import Phase
 from sporefield.engine.snapshot import (
     SNAPSHOT_VERSION,
-    StoredPhase,
     UnreadableSnapshot,
     read_snapshot,
     read_state,
@@ -22,7 +20,6 @@ from sporefield.engine.vocabulary import Action, Actor, Event, Refused, type_nam
 AnyPhase = Phase[Any, Any]
 
 _encode = msgspec.msgpack.Encoder().encode
-_stored_form = attrgetter(*StoredPhase.__struct_fields__)
 
 
 class Tree:
@@ -44,7 +41,7 @@ class Tree:
         tree.now, tree.seed = now, seed
         tree.phases.append(root(tree, None, 0))
         tree.phases[0].initialize(*args)
-        tree._save()
+        tree.commit()
         return tree
 
     @classmethod
@@ -71,25 +68,31 @@ class Tree:
                 earliest = deadline
         return earliest
 
-    def waiting_for(self) -> set[int]:
-        seats: set[int] = set()
+    def waiting_for(self, among: Iterable[int]) -> list[int]:
+        asked: list[int] = []
         for phase in self.phases:
-            seats.update(phase.waiting_for())
+            asked += phase.waiting_for()
+        seats = []
+        for seat in among:
+            if seat in asked:
+                seats.append(seat)
         return seats
 
-    def step(self, now: int, change: Callable[..., object], *args: object) -> list[Event]:
-        """Call `change(*args)` and return its events. If it raises, the tree is as it was."""
-        events = self.events = []
+    def begin(self, now: int) -> None:
+        """Start a step. It must end in `commit`, or, if anything has raised, in `roll_back`."""
         self._random = None
         if now > self.now:
             self.now = now
-        try:
-            change(*args)
-            self._save()
-        except BaseException:
-            self._load(self.snapshot)
-            raise
+
+    def commit(self) -> list[Event]:
+        """Take the snapshot, and hand over the step's events."""
+        self._save()
+        events, self.events = self.events, []
         return events
+
+    def roll_back(self) -> None:
+        self.events = []
+        self._load(self.snapshot)
 
     # The parts that a step is made of.
 
@@ -152,7 +155,9 @@ class Tree:
         return phase
 
     def _save(self) -> None:
-        phases = [*map(_stored_form, self.phases)]
+        phases = []
+        for phase in self.phases:
+            phases.append((phase.id, phase.serial, phase.deadline, phase.state))
         self.snapshot = _encode((SNAPSHOT_VERSION, self.now, self.seed, self.draws, self.serial, phases))
 
     def _load(self, snapshot: bytes) -> None:

@@ -6,8 +6,6 @@ place, and a changed field is encoded once, however many audiences get it.
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from itertools import compress
-from operator import ne
 
 import msgspec
 from msgspec import Raw
@@ -27,6 +25,8 @@ _NO_SECRETS = Phase.private_view
 
 class Views(msgspec.Struct, gc=False):
     root: Fields
+    waiting: list[int]
+    """Also a field of the root, kept apart because it alone changes with every move."""
     match: Fields
     """Merged from the phases below the root; shown as nil while there is none."""
     private: dict[str, Fields]
@@ -35,11 +35,14 @@ class Views(msgspec.Struct, gc=False):
     def of(self, player: str | None) -> dict[str, Raw]:
         """One viewer's whole view, ready to encode."""
         match = self.match | self.private.get(player or "", {})
-        return _raw(self.root) | {"match": Raw(_whole(match))}
+        return _raw(self.root | {"waiting": _encode(self.waiting), "match": _whole(match)})
 
 
 def encode_fields(view: Mapping[str, object]) -> Fields:
-    return dict(zip(view, map(_encode, view.values())))  # noqa: B905 (the same mapping twice)
+    fields = {}
+    for name in view:
+        fields[name] = _encode(view[name])
+    return fields
 
 
 def public_fields(phases: Sequence[AnyPhase]) -> Fields:
@@ -49,7 +52,9 @@ def public_fields(phases: Sequence[AnyPhase]) -> Fields:
     return encode_fields(merged)
 
 
-def capture(root: Fields, phases: Sequence[AnyPhase], seated: Sequence[tuple[int, str]]) -> Views:
+def capture(
+    root: Fields, waiting: list[int], phases: Sequence[AnyPhase], seated: Sequence[tuple[int, str]]
+) -> Views:
     """The views of `phases`, those below the root, for watchers and for each `(seat, player)`."""
     match = public_fields(phases)
     private: dict[str, Fields] = {}
@@ -57,16 +62,19 @@ def capture(root: Fields, phases: Sequence[AnyPhase], seated: Sequence[tuple[int
         if type(phase).private_view is _NO_SECRETS:
             continue
         for seat, player in seated:
-            for name, secret in phase.private_view(seat).items():
+            secrets = phase.private_view(seat)
+            for name in secrets:
                 if match.get(name) != _NIL:
                     raise TypeError(f"the private field “{name}” must be None in the public view")
-                private.setdefault(player, {})[name] = _encode(secret)
-    return Views(root, match, private)
+                private.setdefault(player, {})[name] = _encode(secrets[name])
+    return Views(root, waiting, match, private)
 
 
 def patches(old: Views, new: Views) -> tuple[Patch, dict[str, Patch]]:
     """The patch for everyone, and what follows it for each player with secrets."""
-    public = _differences(_root_path, old.root, new.root)
+    public = [] if old.root is new.root else _differences(_root_path, old.root, new.root)
+    if old.waiting != new.waiting:
+        public.append(Raw(_root_path("waiting") + _encode(new.waiting)))
     # A patch cannot remove a field, so a match that gains or loses one is sent whole.
     if old.match.keys() == new.match.keys():
         public += _differences(_match_path, old.match, new.match)
@@ -76,18 +84,23 @@ def patches(old: Views, new: Views) -> tuple[Patch, dict[str, Patch]]:
         known = {}
 
     private: dict[str, Patch] = {}
-    for player, secrets in (known | new.private).items():
-        before = known.get(player, _NOTHING)
-        # A secret that has gone is set back to what everyone sees.
-        after = {name: new.match[name] for name in before} | (secrets if player in new.private else _NOTHING)
-        if after != before:
-            private[player] = _differences(_match_path, before, after)
+    for player in new.private:
+        if patch := _differences(_match_path, known.get(player, _NOTHING), new.private[player]):
+            private[player] = patch
+    for player in known:
+        for name in known[player]:
+            if name not in new.private.get(player, _NOTHING):
+                # A secret that has gone is set back to what everyone sees.
+                private.setdefault(player, []).append(Raw(_match_path(name) + new.match[name]))
     return public, private
 
 
 def _differences(path: Callable[[str], bytes], old: Fields, new: Fields) -> Patch:
-    changed = compress(new, map(ne, new.values(), map(old.get, new)))  # Most have not, so find them in C.
-    return [Raw(path(name) + new[name]) for name in changed]
+    patch = []
+    for name in new:
+        if name not in old or new[name] != old[name]:
+            patch.append(Raw(path(name) + new[name]))
+    return patch
 
 
 @lru_cache(maxsize=4096)

@@ -97,7 +97,7 @@ class RoomMachine:
     """Callers fire overdue deadlines with `expire` before they pass a later `now` to anything else."""
 
     __slots__ = (
-        "_events",
+        "_actors",
         "_playing",
         "_root",
         "_seated",
@@ -116,7 +116,8 @@ class RoomMachine:
         self.position = Position([], -1, None)
         self._root: Fields = {}
         self._seated: list[tuple[int, str]] = []
-        self._playing: set[int] = set()
+        self._actors: dict[str, Actor] = {}
+        self._playing: list[int] = []
         self.waiting: list[int] = []
         self.has_ai = False
         self.due = NEVER
@@ -139,11 +140,21 @@ class RoomMachine:
     # Inputs.
 
     def act(self, now: int, player: str, action: Mapping[str, Any], phase_id: object = None) -> Change:
+        self.begin_act(now, player, action, phase_id)
+        return self.finish_step()
+
+    def begin_act(self, now: int, player: str, action: Mapping[str, Any], phase_id: object) -> None:
+        """The first half of `act`. Unless it raises, this machine's next call must be `finish_step`."""
         room = self.room
-        actor, checked = room.actor(player), read_action(room.game, action)
+        actor, checked = self._actors.get(player) or room.actor(player), read_action(room.game, action)
         if phase_id is not None and phase_id != self.position.phase_id:
             raise Refused("Too late: the game has moved on since you chose that.", "stale_phase")
-        return self.step(now, self._act, room, actor, checked)
+        self.tree.begin(now)
+        try:
+            self._act(room, actor, checked)
+        except BaseException:
+            self._roll_back()
+            raise
 
     def act_for_ai(self, now: int, turn: AiTurn, action: Mapping[str, Any]) -> Change | None:
         if turn not in self.ai_turns():
@@ -222,25 +233,36 @@ class RoomMachine:
         return self.step(now, change, room, *args)
 
     def step(self, now: int, change: Callable[..., object], *args: object) -> Change:
-        room, before = self.room, self.views
+        self.tree.begin(now)
         try:
-            events = self.tree.step(now, self._run, room, change, args)
+            change(*args)
         except BaseException:
-            self._follow_tree()
+            self._roll_back()
             raise
-        patch, private = patches(before, self.views)
-        result = Change(
-            self.position, events, self._events, patch, private, room.changed, room.taped, room.record
+        return self.finish_step()
+
+    def finish_step(self) -> Change:
+        room, tree = self.room, self.tree
+        try:
+            room.settle()
+            # Before the commit, so that an event or a view that cannot be encoded also undoes the step.
+            encoded_events = _encode(tree.events)
+            views = self._capture(room, room.changed)
+            events = tree.commit()
+        except BaseException:
+            self._roll_back()
+            raise
+        patch, private = patches(self.views, views)
+        self.views = views
+        change = Change(
+            self.position, events, encoded_events, patch, private, room.changed, room.taped, room.record
         )
         room.changed, room.taped, room.record = False, None, None
-        return result
+        return change
 
-    def _run(self, room: Room, change: Callable[..., object], args: tuple[object, ...]) -> None:
-        change(*args)
-        room.settle()
-        # Inside the step, so that an event or a view that cannot be encoded also rolls the action back.
-        self._events = _encode(self.tree.events)
-        self.views = self._capture(room, room.changed)
+    def _roll_back(self) -> None:
+        self.tree.roll_back()
+        self._follow_tree()
 
     def _act(self, room: Room, actor: Actor, action: Action) -> None:
         room.state.active_at = self.tree.now
@@ -267,11 +289,12 @@ class RoomMachine:
         """The tree has been built, or rebuilt by a rollback."""
         self.room = cast(Room, self.tree.phases[0])
         self.state: RoomState = self.room.state
-        self.views = self._capture(self.room, room_changed=True)
+        self.views: Views = self._capture(self.room, room_changed=True)
 
     def _capture(self, room: Room, room_changed: bool) -> Views:
         """Runs for every commit, so it works out again only what the step can have changed."""
-        below, position, root = self.tree.phases[1:], self.position, self._root
+        tree = self.tree
+        below, position, root = tree.phases[1:], self.position, self._root
         if room_changed:
             seats = room.state.seats
             root = root | encode_fields(room_view(room))
@@ -279,17 +302,17 @@ class RoomMachine:
             self._seated = [
                 (index, seat.player) for index, seat in enumerate(seats) if seat and not seat.left
             ]
-            self._playing = set(room.playing())
+            self._actors = {player: Actor(player, index) for index, player in self._seated}
+            self._playing = room.playing()
         path, phase_id = position.phase, below[-1].serial
-        if phase_id != position.phase_id and (path := [phase.id for phase in below]) != position.phase:
+        if phase_id != position.phase_id and (path := tree.path) != position.phase:
             root = root | {"actions": _offered_actions(*map(type, below))}
 
-        deadline, due = self.tree.next_deadline(1), room.deadline or NEVER
+        deadline, due = tree.next_deadline(1), room.deadline or NEVER
         self.position = Position(path, phase_id, deadline)
         self.due = deadline if deadline is not None and deadline < due else due
-        self.waiting = sorted(self.tree.waiting_for() & self._playing)
-        self._root = root | {"waiting": _encode(self.waiting)}
-        return capture(self._root, below, self._seated)
+        self.waiting, self._root = tree.waiting_for(self._playing), root
+        return capture(root, self.waiting, below, self._seated)
 
 
 @cache

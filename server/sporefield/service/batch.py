@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -82,16 +82,20 @@ class Batch:
         while machine.due <= self.now and not self.full and not machine.state.closed:
             self.add_unasked(machine.expire(self.now))
 
-    def take(self, jobs: Sequence[Job], after_deadlines: bool) -> int:
-        """Apply as many of the first jobs as can share this batch, and return how many that was."""
-        for taken, job in enumerate(jobs):
-            receipt, machine = job.receipt, self.machine
+    def take(self, queue: list[Job], after_deadlines: bool) -> Iterator[None]:
+        """Apply the first jobs of the queue, as many as can share this batch. It yields between stages."""
+        while queue:
+            receipt, machine = queue[0].receipt, self.machine
             overdue = machine is not None and machine.due <= self.now and not machine.state.closed
             if (overdue and after_deadlines) or len(self.encoded) >= MOST_COMMITS or receipt in self.keyed:
-                return taken
-            entry = refusal = None
+                return
+            job, entry, refusal = queue.pop(0), None, None
             try:
-                if (change := job.apply(self)) is not None:
+                job.begin(self)
+                yield
+                change = job.apply(self)
+                yield
+                if change is not None:
                     entry = self.add(change, job.player, job.key)
                     if receipt is not None:
                         self.writes.append(
@@ -105,7 +109,7 @@ class Batch:
             if receipt is not None:
                 self.keyed[receipt] = job
             self.outcomes.append((job, entry, refusal))
-        return len(jobs)
+            yield
 
     def report_bug(self) -> None:
         metrics.game_errors.inc()

@@ -37,6 +37,9 @@ class Job:
     """A player who will be following the room once this job is done."""
     queued_at = 0
 
+    def begin(self, batch: Batch) -> None:
+        """The first half of `apply`, for a job that has halves. Other rooms' jobs run between the two."""
+
     def apply(self, batch: Batch) -> Change | None:
         """Change `batch.room()` once at most, or raise `Refused`."""
         raise NotImplementedError
@@ -68,10 +71,14 @@ class ActJob(Job):
         else:
             self.receipt = keys.act_receipt(code, self.player, self.key)
 
-    def apply(self, batch: Batch) -> Change:
+    def begin(self, batch: Batch) -> None:
         if self._veto is not None:
             raise self._veto
-        return batch.room().act(batch.now, self.player, self._request.action, self._request.phase_id)
+        batch.room().begin_act(batch.now, self.player, self._request.action, self._request.phase_id)
+
+    def apply(self, batch: Batch) -> Change:
+        assert batch.machine is not None
+        return batch.machine.finish_step()
 
     def succeed(self, room: LiveRoom, entry: Entry | None, log: Sequence[Entry]) -> None:
         assert entry is not None

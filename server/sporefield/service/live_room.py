@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sporefield.engine import Refused
@@ -124,26 +124,29 @@ class LiveRoom:
 
     # The round trip.
 
-    def propose(self, now: int, paused: int) -> Proposal | None:
+    def propose(self, now: int, paused: int, proposals: dict[LiveRoom, Proposal]) -> Iterator[None]:
+        """Add this room's proposal, if it has one. It yields between stages, and must be run to its end."""
         layout = self._layout
         for job in self._queue:
             job.queued_at = job.queued_at or now
         if self._snapshot is None:
             self._batch = Batch(layout, None, self.seq, self.commit, now)
-            return layout.room, layout.log, UNKNOWN, self.seq, [], 0, []
+            proposals[self] = layout.room, layout.log, UNKNOWN, self.seq, [], 0, []
+            return
         if self._footprint is None and not self._restore():
-            return None
+            return
         batch = Batch(layout, self.machine, self.seq, self.commit, now)
         verify, self._verify = self._verify, False
         healthy = self._catch_up(batch, paused)
-        del self._queue[: batch.take(self._queue, after_deadlines=healthy)]
+        yield
+        yield from batch.take(self._queue, after_deadlines=healthy)
         if not batch.outcomes and not verify:
             self._rest()
-            return None
+            return
         self._batch = batch
         expected = head_of(self.seq, self.commit)
         writes = self._writes(batch, verify, healthy)
-        return layout.room, layout.log, expected, self.seq, list(batch.keyed), batch.tail, writes
+        proposals[self] = layout.room, layout.log, expected, self.seq, list(batch.keyed), batch.tail, writes
 
     def accepted(self, tail: Sequence[bytes]) -> int:
         """Returns the number of commits made."""

@@ -6,7 +6,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import TypeVar
 
 import msgspec
@@ -81,19 +81,13 @@ class Lane:
             self._running = False
 
     async def _round_trip(self) -> None:
-        now, sent = now_ms(), list[LiveRoom]()
-        proposals: list[Proposal] = []
-        for room in list(islice(self._marked, MOST_ROOMS_A_CALL)):
-            del self._marked[room]
-            if (proposal := room.propose(now, self.paused)) is not None:
-                sent.append(room)
-                proposals.append(proposal)
+        sent = self._propose()
         if not sent:
             return
         started = time.perf_counter()
         try:
             answers = await commit(
-                self.rooms.store, self.group, self.rooms.node_id, self._epoch, self.paused, proposals
+                self.rooms.store, self.group, self.rooms.node_id, self._epoch, self.paused, [*sent.values()]
             )
         except (StoreError, ClockMoved) as error:
             for room in sent:
@@ -110,6 +104,16 @@ class Lane:
         metrics.commits.inc(commits)
         # Replies go out, and requests that have arrived come in, before the next batch is made.
         await asyncio.sleep(0)
+
+    def _propose(self) -> dict[LiveRoom, Proposal]:
+        now, proposals, stages = now_ms(), dict[LiveRoom, Proposal](), []
+        for room in list(islice(self._marked, MOST_ROOMS_A_CALL)):
+            del self._marked[room]
+            stages.append(room.propose(now, self.paused, proposals))
+        # Each stage runs for all rooms before the next: a whole move is more code than a CPU keeps warm.
+        for _ in zip_longest(*stages):
+            pass
+        return proposals
 
     async def _recover(self, error: Exception) -> None:
         try:
