@@ -2,11 +2,13 @@
 
 import asyncio
 import tempfile
-from collections import defaultdict
 from pathlib import Path
 
+from sporefield.store import keys
 from tests.support.stage import Stage
 from tests.support.wire import Wire, start_match
+
+RECEIPTS = 1000
 
 
 async def play(node):
@@ -15,16 +17,21 @@ async def play(node):
     for wire in players:
         await wire.act(room, "autoplay", level="classic")
     await players[0].phase(room, "finished")
-    # As long as the page's keys. It leaves the receipt that each of a person's moves would.
-    await players[0].ok("act", room=room, action={"type": "ready"}, key="k" * 20)
-    return len(players[0].events(room, "turn_end"))
+    return room, players[0]
+
+
+async def measure(stage):
+    room, wire = await play(stage.start_node())
+    print("turns:", len(wire.events(room, "turn_end")))
+    redis = stage.redis.client()
+    before = redis.memory_usage(keys.room(room), samples=0)
+    print(f"room: {before} bytes\nlog: {redis.memory_usage(keys.log(room), samples=0)} bytes")
+    for number in range(RECEIPTS):
+        # As long as the page's keys.
+        await wire.ok("act", room=room, action={"type": "ready"}, key=f"{number:020}")
+    print(f"receipt: {(redis.memory_usage(keys.room(room), samples=0) - before) / RECEIPTS:.0f} bytes")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Stage(Path(folder)) as stage:
-        print("turns:", asyncio.run(play(stage.start_node())))
-        client, sizes = stage.redis.client(decode_responses=True), defaultdict(list)
-        for key in client.scan_iter():
-            sizes[key.split(":")[2]].append(client.memory_usage(key, samples=0))
-        for kind in ("room", "log", "act"):
-            print(f"{kind}: {max(sizes[kind])} bytes")
+        asyncio.run(measure(stage))

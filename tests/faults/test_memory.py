@@ -13,6 +13,10 @@ def immortal_keys(redis):
     return [name for name in redis.scan_iter() if redis.ttl(name) == NO_END_OF_LIFE]
 
 
+def open_rooms(redis):
+    return [name for name in redis.keys("*:room:*") if {"head", "snapshot"} & set(redis.hkeys(name))]
+
+
 async def test_every_key_has_an_end_of_life_and_idle_rooms_leave_none(start_node, redis_server, connect):
     flags = ["--idle-room-seconds", "5", "--rate-limits"]
     doomed, survivor = await start_nodes(start_node, redis_server, redis_server, flags=flags)
@@ -29,7 +33,7 @@ async def test_every_key_has_an_end_of_life_and_idle_rooms_leave_none(start_node
         assert {keys.room(room) for room in rooms} | {keys.chat(running)} <= set(traces(redis_server, rooms))
         assert immortal_keys(redis) == []
         doomed.kill()
-        await async_wait_until(lambda: not redis.keys("*:room:*"), "the rooms to close", interval=0.2)
+        await async_wait_until(lambda: not open_rooms(redis), "the rooms to close", interval=0.2)
 
         await ada.until(lambda: [message.get("reason") for message in ada.messages].count("closed") == 3)
         assert (await ada.ok("rooms"))["rooms"] == (await ada.ok("my_rooms"))["rooms"] == []
@@ -37,7 +41,7 @@ async def test_every_key_has_an_end_of_life_and_idle_rooms_leave_none(start_node
         assert redis.keys("*:tape:*") == [keys.tape(replay)]
         # A player's and an address's own notes of where they have been are pruned when next read.
         left = {name for name in traces(redis_server, rooms) if name.split(":")[2] not in ("rooms", "opened")}
-        assert {name.split(":")[2] for name in left} == {"act"}
+        assert {name.split(":")[2] for name in left} == {"room"}
         assert all(redis.ttl(name) <= RECEIPT_SECONDS for name in left | set(redis.keys("*:create:*")))
 
 

@@ -122,6 +122,7 @@ class RoomMachine:
         self.has_ai = False
         self.due = NEVER
         """The earliest deadline, the room's own included."""
+        self.views: Views
         self._follow_tree()
 
     def __del__(self) -> None:
@@ -289,7 +290,7 @@ class RoomMachine:
         """The tree has been built, or rebuilt by a rollback."""
         self.room = cast(Room, self.tree.phases[0])
         self.state: RoomState = self.room.state
-        self.views: Views = self._capture(self.room, room_changed=True)
+        self.views = self._capture(self.room, room_changed=True)
 
     def _capture(self, room: Room, room_changed: bool) -> Views:
         """Runs for every commit, so it works out again only what the step can have changed."""

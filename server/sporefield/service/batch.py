@@ -38,15 +38,17 @@ def store_unreachable() -> Refused:
 
 class Batch:
     __slots__ = (
-        "_layout",
         "_tapes",
         "commit",
+        "elsewhere",
         "encoded",
         "finished",
         "keyed",
+        "layout",
         "machine",
         "now",
         "outcomes",
+        "receipts",
         "room_changed",
         "seq",
         "tail",
@@ -56,13 +58,17 @@ class Batch:
     def __init__(
         self, layout: RoomWrites, machine: RoomMachine | None, seq: int, commit: int, now: int
     ) -> None:
-        self._layout, self.machine, self.seq, self.commit, self.now = layout, machine, seq, commit, now
+        self.layout, self.machine, self.seq, self.commit, self.now = layout, machine, seq, commit, now
         self.outcomes: list[tuple[Job | None, Entry | None, Refused | None]] = []
         """In the order in which they will be told."""
         self.encoded: list[bytes] = []
         self.writes: list[Command] = []
         self.keyed: dict[str, Job] = {}
         """By receipt."""
+        self.elsewhere: list[str] = []
+        """Hashes other than the room's own in which to look for those receipts."""
+        self.receipts: list[str] = []
+        """New ones for the room's hash: each field, and then its value."""
         self.tail = 0
         """How many stored log entries its jobs need to see."""
         self.room_changed = False
@@ -87,7 +93,7 @@ class Batch:
         while queue:
             receipt, machine = queue[0].receipt, self.machine
             overdue = machine is not None and machine.due <= self.now and not machine.state.closed
-            if (overdue and after_deadlines) or len(self.encoded) >= MOST_COMMITS or receipt in self.keyed:
+            if (overdue and after_deadlines) or self.full or receipt in self.keyed:
                 return
             job, entry, refusal = queue.pop(0), None, None
             try:
@@ -97,10 +103,7 @@ class Batch:
                 yield
                 if change is not None:
                     entry = self.add(change, job.player, job.key)
-                    if receipt is not None:
-                        self.writes.append(
-                            self._layout.receipt(receipt, job.receipt_value(self), job.key is None)
-                        )
+                    job.leave_receipt(self)
             except Refused as refused:
                 refusal = refused.with_traceback(None)
             except Exception:
@@ -110,6 +113,9 @@ class Batch:
                 self.keyed[receipt] = job
             self.outcomes.append((job, entry, refusal))
             yield
+
+    def jobs(self) -> list[Job]:
+        return [job for job, _, _ in self.outcomes if job is not None]
 
     def report_bug(self) -> None:
         metrics.game_errors.inc()
@@ -148,7 +154,7 @@ class Batch:
 
     def tape_writes(self) -> list[Command]:
         """They go before `writes`, which may set how long a tape is kept."""
-        return [self._layout.tape(replay, steps) for replay, steps in self._tapes.items()]
+        return [self.layout.tape(replay, steps) for replay, steps in self._tapes.items()]
 
     def _note_room_change(self, change: Change) -> dict[str, str]:
         self.room_changed = True
@@ -157,8 +163,8 @@ class Batch:
             if isinstance(event, Left) and event.reason != "away":
                 dropped[event.player] = event.reason
             elif isinstance(event, Said):
-                self.writes += self._layout.chat(event)
+                self.writes += self.layout.chat(event)
         if change.record is not None:
             self.finished += 1
-            self.writes += self._layout.finish(change.record)
+            self.writes += self.layout.finish(change.record)
         return dropped

@@ -4,13 +4,23 @@ from sporefield.lobby.display import is_listed, listing
 from sporefield.lobby.machine import RoomMachine
 from sporefield.protocol.messages import encode
 from sporefield.store.line import Command
-from sporefield.store.writes import RoomWrites
+from sporefield.store.writes import RECEIPT_SECONDS, RoomWrites
 
 RENEW_MS = 3600 * 1000
 
 
 class Footprint:
-    __slots__ = ("_kept_tape", "_layout", "_listing", "_node", "due", "listeners", "nodes", "renew_at")
+    __slots__ = (
+        "_kept_tape",
+        "_layout",
+        "_listing",
+        "_node",
+        "due",
+        "listeners",
+        "nodes",
+        "period",
+        "renew_at",
+    )
 
     def __init__(self, layout: RoomWrites, node: str, machine: RoomMachine | None) -> None:
         self._layout, self._node = layout, node
@@ -22,6 +32,16 @@ class Footprint:
         self.due: int | None = None
         """None where unknown."""
         self.renew_at = 0
+        self.period = _period(machine) if machine else 0
+        """How many lifetimes of a receipt old the room is. From 1 on, some receipts have been set aside."""
+
+    def turn_period(self, machine: RoomMachine) -> list[Command]:
+        """Receipts are set aside in the period after their own, and so dropped no sooner than in the next."""
+        period = _period(machine)
+        if period == self.period:
+            return []
+        self.period, self.renew_at = period, 0
+        return self._layout.set_receipts_aside()
 
     def update(self, machine: RoomMachine, now: int, room_changed: bool, due: int) -> list[Command]:
         layout, state = self._layout, machine.state
@@ -46,12 +66,16 @@ class Footprint:
             writes.append(layout.keep_tape(recording.replay))
         return writes
 
-    def erase(self, machine: RoomMachine) -> list[Command]:
+    def erase(self, machine: RoomMachine, receipts: list[str]) -> list[Command]:
         layout, state = self._layout, machine.state
-        writes = layout.erase() + layout.presence((), self.nodes) + layout.unlist(state.created)
+        writes = layout.erase(receipts) + layout.presence((), self.nodes) + layout.unlist(state.created)
         if state.recording is not None:
             writes.append(layout.drop_tape(state.recording.replay))
         return writes
+
+
+def _period(machine: RoomMachine) -> int:
+    return (machine.tree.now - machine.state.created) // (RECEIPT_SECONDS * 1000)
 
 
 def _nodes(machine: RoomMachine) -> set[str]:

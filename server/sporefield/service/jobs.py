@@ -29,7 +29,7 @@ class Job:
     """One that has no receipt must be safe to apply again after it has been committed."""
 
     receipt: str | None = None
-    """The Redis key that remembers its answer."""
+    """The field of a hash that remembers its answer."""
     player: str | None = None
     key: str | None = None
     """The client's own; None where the node minted the receipt."""
@@ -44,8 +44,8 @@ class Job:
         """Change `batch.room()` once at most, or raise `Refused`."""
         raise NotImplementedError
 
-    def receipt_value(self, batch: Batch) -> str:
-        return str(batch.seq)
+    def leave_receipt(self, batch: Batch) -> None:
+        """Its change is the batch's latest."""
 
     def succeed(self, room: LiveRoom, entry: Entry | None, log: Sequence[Entry]) -> None:
         """Reply, and broadcast `entry`. `log` ends with it, if `apply` asked for a tail."""
@@ -62,14 +62,15 @@ class ActJob(Job):
     """A client's action. It answers its socket directly: no task or future is spent on a move."""
 
     player: str
+    receipt: str
 
-    def __init__(self, session: Session, request: requests.Act, code: str, veto: Refused | None) -> None:
+    def __init__(self, session: Session, request: requests.Act, veto: Refused | None) -> None:
         self._session, self._request, self._veto = session, request, veto
         self.player, self.key = session.player, request.key
         if self.key is None:
-            self.receipt = keys.act_receipt(code, session.node.id, session.node.mint_key())
+            self.receipt = f"{session.node.id}:{session.node.mint_key()}"
         else:
-            self.receipt = keys.act_receipt(code, self.player, self.key)
+            self.receipt = f"{self.player}:{self.key}"
 
     def begin(self, batch: Batch) -> None:
         if self._veto is not None:
@@ -79,6 +80,9 @@ class ActJob(Job):
     def apply(self, batch: Batch) -> Change:
         assert batch.machine is not None
         return batch.machine.finish_step()
+
+    def leave_receipt(self, batch: Batch) -> None:
+        batch.receipts += self.receipt, str(batch.seq)
 
     def succeed(self, room: LiveRoom, entry: Entry | None, log: Sequence[Entry]) -> None:
         assert entry is not None
@@ -162,11 +166,14 @@ class CodeTaken(Refused):
 class CreateJob(AwaitedJob[str | None]):
     """Gives the room's code, which for a repeated key is the first one's; None if the code is taken."""
 
-    def __init__(self, receipt: str, key: str | None, open_room: Callable[[int], RoomMachine]) -> None:
+    receipt = keys.CREATED
+
+    def __init__(self, kept_in: str, key: str | None, open_room: Callable[[int], RoomMachine]) -> None:
         super().__init__()
-        self.receipt, self.key, self._open_room = receipt, key, open_room
+        self._kept_in, self.key, self._open_room = kept_in, key, open_room
 
     def apply(self, batch: Batch) -> Change:
+        batch.elsewhere.append(self._kept_in)
         if batch.machine is not None:
             raise CodeTaken
         machine = self._open_room(batch.now)
@@ -174,8 +181,8 @@ class CreateJob(AwaitedJob[str | None]):
         batch.machine = machine
         return change
 
-    def receipt_value(self, batch: Batch) -> str:
-        return batch.room().state.code
+    def leave_receipt(self, batch: Batch) -> None:
+        batch.writes += batch.layout.created(self._kept_in, minted=self.key is None)
 
     def succeed(self, room: LiveRoom, entry: Entry | None, log: Sequence[Entry]) -> None:
         self.resolve(room.code)

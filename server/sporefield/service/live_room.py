@@ -131,7 +131,7 @@ class LiveRoom:
             job.queued_at = job.queued_at or now
         if self._snapshot is None:
             self._batch = Batch(layout, None, self.seq, self.commit, now)
-            proposals[self] = layout.room, layout.log, UNKNOWN, self.seq, [], 0, []
+            proposals[self] = layout.room, layout.log, UNKNOWN, self.seq, [], [], 0, []
             return
         if self._footprint is None and not self._restore():
             return
@@ -143,10 +143,12 @@ class LiveRoom:
         if not batch.outcomes and not verify:
             self._rest()
             return
-        self._batch = batch
-        expected = head_of(self.seq, self.commit)
-        writes = self._writes(batch, verify, healthy)
-        proposals[self] = layout.room, layout.log, expected, self.seq, list(batch.keyed), batch.tail, writes
+        try:
+            proposals[self] = self._proposal(batch, verify, healthy)
+            self._batch = batch
+        except Exception as error:  # Other rooms are in mid-step, and must get to their end.
+            self._queue[:0] = batch.jobs()
+            self._break_down(error)
 
     def accepted(self, tail: Sequence[bytes]) -> int:
         """Returns the number of commits made."""
@@ -183,7 +185,7 @@ class LiveRoom:
             for job, value in zip(batch.keyed.values(), answer.receipts, strict=True)
             if value
         }
-        self._queue[:0] = [job for job, _, _ in batch.outcomes if job is not None and job not in repeated]
+        self._queue[:0] = [job for job in batch.jobs() if job not in repeated]
         for job, value in repeated.items():
             job.repeat(value)
         seq, commit = read_head(answer.head)
@@ -206,7 +208,7 @@ class LiveRoom:
         """Redis may or may not have the proposal. Load the room again; receipts will tell."""
         batch, self._batch = self._batch, None
         if batch is not None:
-            self._queue[:0] = [job for job, _, _ in batch.outcomes if job is not None]
+            self._queue[:0] = batch.jobs()
         self._snapshot = self.machine = self._footprint = None
         self.give_up_on_jobs(now_ms())
         self._verify = self._presence_unsure = True
@@ -235,19 +237,23 @@ class LiveRoom:
     def _restore(self) -> bool:
         try:
             self.machine = RoomMachine.restore(self._snapshot) if self._snapshot else None
+            self._footprint = Footprint(self._layout, self._lane.rooms.node_id, self.machine)
         except Exception as error:
-            # Most likely a newer release wrote it, or its game is not installed here. Other nodes may cope.
-            expected = isinstance(error, UnreadableSnapshot | Refused)
-            log.error("cannot load a room: %s", error, exc_info=not expected)
-            metrics.game_errors.inc()
-            queue, self._queue = self._queue, []
-            for job in queue:
-                job.refuse(Refused(f"This server cannot open the room: {error}", "unavailable"))
-            self._snapshot, self._verify, self._presence_unsure = None, False, False
-            self._rest()
+            self._break_down(error)
             return False
-        self._footprint = Footprint(self._layout, self._lane.rooms.node_id, self.machine)
         return True
+
+    def _break_down(self, error: Exception) -> None:
+        # Most likely a newer release wrote it, or its game is not installed here. Other nodes may cope.
+        expected = isinstance(error, UnreadableSnapshot | Refused)
+        log.error("cannot load a room: %s", error, exc_info=not expected)
+        metrics.game_errors.inc()
+        queue, self._queue = self._queue, []
+        for job in queue:
+            job.refuse(Refused(f"This server cannot open the room: {error}", "unavailable"))
+        self._snapshot = self.machine = self._footprint = None
+        self._verify = self._presence_unsure = False
+        self._rest()
 
     def _catch_up(self, batch: Batch, paused: int) -> bool:
         """Downtime, overdue deadlines, and who is connected here. False if the room's own code failed."""
@@ -270,6 +276,14 @@ class LiveRoom:
             return False
         return True
 
+    def _proposal(self, batch: Batch, verify: bool, healthy: bool) -> Proposal:
+        layout, receipts, elsewhere = self._layout, list(batch.keyed), batch.elsewhere
+        assert self._footprint is not None
+        if receipts and (self._footprint.period or self.machine is None):
+            elsewhere.append(layout.older_receipts)
+        expected, writes = head_of(self.seq, self.commit), self._writes(batch, verify, healthy)
+        return layout.room, layout.log, expected, self.seq, receipts, elsewhere, batch.tail, writes
+
     def _writes(self, batch: Batch, verify: bool, healthy: bool) -> list[Command]:
         layout, machine, footprint = self._layout, batch.machine, self._footprint
         assert footprint is not None
@@ -279,11 +293,13 @@ class LiveRoom:
         snapshot = b"" if closed else machine.tree.snapshot
         writes: list[Command] = []
         if batch.encoded and not closed:
-            writes = layout.save(head_of(batch.seq, batch.commit), snapshot, batch.encoded, batch.seq)
+            head = head_of(batch.seq, batch.commit)
+            writes += footprint.turn_period(machine)
+            writes += layout.save(head, snapshot, batch.receipts, batch.encoded, batch.seq)
         writes += batch.tape_writes()
         writes += batch.writes
         if closed:
-            writes += footprint.erase(machine)
+            writes += footprint.erase(machine, batch.receipts)
         elif batch.encoded or verify or self.declined:
             if verify:
                 footprint.due, footprint.renew_at = None, 0

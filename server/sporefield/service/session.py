@@ -177,7 +177,7 @@ class Session:
                 veto = limits.CHAT.refusal()
         else:
             self.watching = False
-        node.rooms.get(code).submit(ActJob(self, request, code, veto))
+        node.rooms.get(code).submit(ActJob(self, request, veto))
 
     async def _answer(self, handler: Handler[Any], request: Request, aside: bool) -> None:
         try:

@@ -16,9 +16,9 @@ NO_ROOM = b""
 UNKNOWN = b"?"
 """A head that never matches, so that the answer is the room as it stands."""
 
-Proposal = tuple[str, str, bytes, int, list[str], int, list[Command]]
-"""Room key, log key, the head expected, the last `seq` known, receipts that must not exist, how many
-log entries to read first, and the writes."""
+Proposal = tuple[str, str, bytes, int, list[str], list[str], int, list[Command]]
+"""Room key, log key, the head expected, the last `seq` known, receipts that must not exist, the hashes beside
+the room's that might hold them, how many log entries to read first, and the writes."""
 
 # A tuple and a general list of writes, because this runs for every move: see docs/architecture.md.
 _COMMIT = Script(f"""
@@ -29,13 +29,15 @@ if silence > {LONGEST_GAP_MS} or (clock[2] or '0') ~= ARGV[2] or clock[3] ~= ARG
 
 local answers = {{}}
 for index, proposal in ipairs(cmsgpack.unpack(ARGV[1])) do
-  local room, log, expected, since, receipts, tail, writes = unpack(proposal)
-  local head = call('HGET', room, 'head') or ''
-  local accepted, known = head == expected, receipts
-  if receipts[1] then
-    known = call('MGET', unpack(receipts))
-    for i = 1, #known do accepted = accepted and not known[i] end
+  local room, log, expected, since, receipts, elsewhere, tail, writes = unpack(proposal)
+  local known = call('HMGET', room, 'head', unpack(receipts))
+  local head = table.remove(known, 1) or ''
+  for h = 1, #elsewhere do
+    local found = call('HMGET', elsewhere[h], unpack(receipts))
+    for i = 1, #found do known[i] = known[i] or found[i] end
   end
+  local accepted = head == expected
+  for i = 1, #known do accepted = accepted and not known[i] end
   if accepted then
     answers[index] = tail > 0 and {{call('LRANGE', log, -tail, -1)}} or 1
     for i = 1, #writes do call(unpack(writes[i])) end

@@ -17,7 +17,10 @@ def owned(identifier: str, kind: str) -> str:
 
 
 def room(code: str) -> str:
-    """Hash: `head`, the last commit as `seq:id`, and `snapshot`."""
+    """Hash: `head`, the last commit as `seq:id`; `snapshot`; and receipts, which outlast the other two.
+
+    A receipt's field is `player:key`, and its value the `seq` that answered that request.
+    """
     return owned(code, "room")
 
 
@@ -31,13 +34,16 @@ def chat(code: str) -> str:
     return owned(code, "chat")
 
 
-def act_receipt(code: str, player: str, key: str) -> str:
-    """String: the `seq` that answered a request's key."""
-    return f"{_ROOT}:{{{code[0]}}}:act:{code}:{player}:{key}"
+def older_receipts(code: str) -> str:
+    """Hash: the receipts that the room's own hash held when it last started afresh."""
+    return owned(code, "receipts")
+
+
+CREATED = "room"
 
 
 def create_receipt(number: int, player: str, key: str) -> str:
-    """String: the room that answered a request's key."""
+    """Hash: under `CREATED`, the room that answered a request's key."""
     return f"{shard(number)}create:{player}:{key}"
 
 

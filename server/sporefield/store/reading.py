@@ -50,10 +50,10 @@ async def snapshots(store: Store, codes: Sequence[str]) -> list[bytes | None]:
 
 
 async def rooms_exist(store: Store, codes: Sequence[str]) -> list[bool]:
-    found = await asyncio.gather(*(store.call(shard_of(code), "EXISTS", keys.room(code)) for code in codes))
+    found = await asyncio.gather(*(store.call(shard_of(c), "HEXISTS", keys.room(c), "head") for c in codes))
     return [bool(count) for count in found]
 
 
-async def receipt(store: Store, shard: int, key: str) -> str | None:
-    answer = await store.call(shard, "GET", key)
+async def created_room(store: Store, shard: int, key: str) -> str | None:
+    answer = await store.call(shard, "HGET", key, keys.CREATED)
     return None if answer is None else str(answer.decode())

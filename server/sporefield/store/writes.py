@@ -16,6 +16,7 @@ from sporefield.store.records import ENTRY_VERSION, News
 CHAT_LENGTH = 50
 CHAT_VERSION = 1
 RECEIPT_SECONDS = 3900
+"""The hour that is promised, and a margin for clocks."""
 MINTED_RECEIPT_SECONDS = 120
 SETTLE = "settle"
 """The chore that follows every finished match: histories and ratings."""
@@ -36,23 +37,36 @@ class Lifetimes:
 class RoomWrites:
     """Each method gives the commands for one part of a room's commit."""
 
-    __slots__ = ("_code", "_due", "_lifetimes", "log", "room", "shard")
+    __slots__ = ("_code", "_due", "_lifetimes", "log", "older_receipts", "room", "shard")
 
     def __init__(self, code: str, lifetimes: Lifetimes) -> None:
         self._code, self._lifetimes, self.shard = code, lifetimes, shard_of(code)
         self.room, self.log, self._due = keys.room(code), keys.log(code), keys.due(self.shard)
+        self.older_receipts = keys.older_receipts(code)
 
-    def save(self, head: bytes, snapshot: bytes, entries: list[bytes], seq: int) -> list[Command]:
+    def save(
+        self, head: bytes, snapshot: bytes, receipts: list[str], entries: list[bytes], seq: int
+    ) -> list[Command]:
         writes: list[Command] = [
-            ("HSET", self.room, "head", head, "snapshot", snapshot),
+            ("HSET", self.room, "head", head, "snapshot", snapshot, *receipts),
             ("RPUSH", self.log, *entries),
         ]
         if seq > LOG_LENGTH and seq % _TRIM_EVERY < len(entries):
             writes.append(("LTRIM", self.log, -LOG_LENGTH, -1))
         return writes
 
-    def receipt(self, key: str, answer: str, minted: bool) -> Command:
-        return "SET", key, answer, "EX", str(MINTED_RECEIPT_SECONDS if minted else RECEIPT_SECONDS)
+    def set_receipts_aside(self) -> list[Command]:
+        """Before `save`. A hash's fields cannot expire, so the whole hash is left to, and a new one begun."""
+        return [
+            ("UNLINK", self.older_receipts),
+            ("RENAME", self.room, self.older_receipts),
+            ("HDEL", self.older_receipts, "head", "snapshot"),
+            ("EXPIRE", self.older_receipts, RECEIPT_SECONDS),
+        ]
+
+    def created(self, receipt: str, minted: bool) -> list[Command]:
+        lifetime = MINTED_RECEIPT_SECONDS if minted else RECEIPT_SECONDS
+        return [("HSET", receipt, keys.CREATED, self._code), ("EXPIRE", receipt, lifetime)]
 
     def due(self, at: int) -> Command:
         return "ZADD", self._due, str(at), self._code
@@ -105,8 +119,15 @@ class RoomWrites:
     def renew(self) -> list[Command]:
         return self._keep(self.room, self.log, keys.chat(self._code), self._due)
 
-    def erase(self) -> list[Command]:
-        return [("DEL", self.room, self.log, keys.chat(self._code)), ("ZREM", self._due, self._code)]
+    def erase(self, receipts: Sequence[str] = ()) -> list[Command]:
+        writes: list[Command] = [("HSET", self.room, *receipts)] if receipts else []
+        return [
+            *writes,
+            ("HDEL", self.room, "head", "snapshot"),
+            ("EXPIRE", self.room, RECEIPT_SECONDS, "LT"),
+            ("DEL", self.log, keys.chat(self._code)),
+            ("ZREM", self._due, self._code),
+        ]
 
     def publish(self, nodes: Iterable[str], entries: Sequence[bytes], snapshot: bytes) -> list[Command]:
         news = _encode(News(ENTRY_VERSION, self._code, [msgspec.Raw(entry) for entry in entries], snapshot))

@@ -6,6 +6,7 @@ import sys
 from sporefield.cli import main
 from sporefield.service import rooms
 from sporefield.service.batch import Batch
+from sporefield.service.jobs import ActJob
 from sporefield.service.viewers import Audience
 from sporefield.store.commit import Accepted
 from sporefield.store.writes import RoomWrites
@@ -33,7 +34,8 @@ def answer_without_saving():
 
 
 def forget_keys():
-    wrap(RoomWrites, "receipt", lambda real, writes, key, *rest: real(writes, key + "-mislaid", *rest))
+    wrap(ActJob, "leave_receipt", lambda *args: None)
+    wrap(RoomWrites, "created", lambda *args, **more: [])
 
 
 def ignore_other_nodes():

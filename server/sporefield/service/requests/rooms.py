@@ -50,7 +50,7 @@ async def create(session: Session, request: requests.Create) -> None:
         # The receipt has to be in the room's shard, and a retry has to find it before there is a room.
         shard = derive(player, request.key) % SHARDS
         receipt = keys.create_receipt(shard, player, request.key)
-        code = await reading.receipt(node.store, shard, receipt)
+        code = await reading.created_room(node.store, shard, receipt)
     code = code or await _open(session, request, shard, receipt)
     await node.rooms.run(
         code, JoinJob(session, requests.Join(request.id, code, watch=True), members_only=True)

@@ -1,0 +1,55 @@
+"""How long a request's `key` is remembered, as its room grows old or closes."""
+
+import asyncio
+
+from sporefield.lobby.machine import RoomMachine
+from sporefield.store import keys
+from sporefield.store.commit import head_of, read_head
+from sporefield.store.writes import RECEIPT_SECONDS
+from tests.faults.steps import chat, now_ms, sleep_until
+
+
+async def grow_to(periods, redis, room):
+    """Backdate the room, as another node's commit, so that its next step makes it that many periods old."""
+    head, snapshot = redis.hmget(keys.room(room), "head", "snapshot")
+    (seq, commit), machine = read_head(head), RoomMachine.restore(snapshot)
+    machine.state.created = machine.tree.now + 1 - periods * RECEIPT_SECONDS * 1000
+    machine.tree.commit()
+    redis.hset(keys.room(room), mapping={"head": head_of(seq, commit + 1), "snapshot": machine.tree.snapshot})
+    await sleep_until(now_ms() + 2)
+
+
+async def say(wire, room, key):
+    return (await wire.ok("act", room=room, action=chat(key), key=key))["seq"]
+
+
+async def test_a_key_outlasts_the_period_after_its_own_and_is_then_dropped(node, redis_server, connect):
+    ada = await connect(node)
+    room = await ada.create(private=True)
+    with redis_server.client() as redis:
+        first = await say(ada, room, "first")
+        await grow_to(1, redis, room)
+        second = await say(ada, room, "second")
+        assert [await say(ada, room, "first"), await say(ada, room, "second")] == [first, second]
+        assert redis.hkeys(keys.older_receipts(room)) == [f"{ada.player}:first".encode()]
+        assert 0 < redis.ttl(keys.older_receipts(room)) <= RECEIPT_SECONDS < redis.ttl(keys.room(room))
+
+        await grow_to(2, redis, room)
+        third = await say(ada, room, "third")
+        assert await say(ada, room, "second") == second
+        assert await say(ada, room, "first") == third + 1
+
+
+async def test_keys_outlast_their_room(node, redis_server, connect):
+    ada = await connect(node)
+    room = await ada.create(private=True)
+    with redis_server.client() as redis:
+        first = await say(ada, room, "first")
+        await grow_to(1, redis, room)
+        second = await say(ada, room, "second")
+        # Sent together, so that the commit which closes the room carries a receipt.
+        last, _ = await asyncio.gather(say(ada, room, "last"), ada.ok("leave", room=room))
+
+        assert [await say(ada, room, key) for key in ("first", "second", "last")] == [first, second, last]
+        assert (await ada.error("join", room=room))["code"] == "not_found"
+        assert 0 < redis.ttl(keys.room(room)) <= RECEIPT_SECONDS
