@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, ParamSpec, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, ParamSpec, Protocol, TypeVar
 
 from sporefield.engine.table import Table
 from sporefield.engine.vocabulary import Action, Actor, Event
@@ -53,8 +53,9 @@ class Phase(Generic[ParentT, StateT]):
         self._tree = tree
         self.parent = parent
         self.serial = serial
-        if isinstance(parent, Phase):  # The root is the table.
-            self.table = cast(Table, parent) if parent.parent is None else parent.table
+        above: Any = parent
+        if above is not None:  # The root is the table.
+            self.table = above if above.parent is None else above.table
         self.state = _NO_STATE
         self.deadline = None
 

@@ -31,6 +31,9 @@ T = TypeVar("T")
 
 MOST_ROOMS_A_CALL = 128
 """Bounds how long one script holds up Redis, and one tick this node."""
+ROOMS_IN_STEP = 16
+"""So many rooms run each stage of a move before any runs the next. A whole move is more code than a
+processor keeps warm, and many more rooms are more data."""
 RETRY_SECONDS = 0.1
 
 
@@ -106,13 +109,15 @@ class Lane:
         await asyncio.sleep(0)
 
     def _propose(self) -> dict[LiveRoom, Proposal]:
-        now, proposals, stages = now_ms(), dict[LiveRoom, Proposal](), []
-        for room in list(islice(self._marked, MOST_ROOMS_A_CALL)):
-            del self._marked[room]
-            stages.append(room.propose(now, self.paused, proposals))
-        # Each stage runs for all rooms before the next: a whole move is more code than a CPU keeps warm.
-        for _ in zip_longest(*stages):
-            pass
+        now, proposals = now_ms(), dict[LiveRoom, Proposal]()
+        rooms = list(islice(self._marked, MOST_ROOMS_A_CALL))
+        for start in range(0, len(rooms), ROOMS_IN_STEP):
+            stages = []
+            for room in rooms[start : start + ROOMS_IN_STEP]:
+                del self._marked[room]
+                stages.append(room.propose(now, self.paused, proposals))
+            for _ in zip_longest(*stages):
+                pass
         return proposals
 
     async def _recover(self, error: Exception) -> None:

@@ -18,6 +18,7 @@ class Growth:
     def __init__(self, board: Board) -> None:
         self.before = board
         self.grid = grid_of(board.size)
+        self.seats = tuple(range(len(board.counts)))
         self.owner = bytearray(board.owner)
         self.nutrient = bytearray(board.nutrient)
         self.born = bytearray(board.born)
@@ -25,6 +26,7 @@ class Growth:
         self.fallow: list[int] = []
         self.open: Cells = where(board.owner, EMPTY_BYTE)
         """Empty and not fallow."""
+        self.planted: Cells = 0
         self.ready: dict[int, Cells] = {}
         """The cells that have yet to spread, by their nutrient."""
         self.spreaders: list[Cells] = []
@@ -49,8 +51,8 @@ class Growth:
 
     def place(self, moves: Sequence[Choice | None]) -> list[Placed]:
         bids = []
-        for seat, move in enumerate(moves):
-            if move is not None and move.place is not None:
+        for seat in self.seats:
+            if (move := moves[seat]) is not None and move.place is not None:
                 bids.append((move.place, -len(move.sacrifice), seat))
         bids.sort()
         placed: list[Placed] = []
@@ -64,7 +66,7 @@ class Growth:
         return placed
 
     def spread(self) -> list[Spread]:
-        for seat in range(len(self.before.counts)):
+        for seat in self.seats:
             self.spreaders.append(where(self.owner, seat))
             self.wishes.append(0)
         self._ready_frontier()
@@ -72,9 +74,10 @@ class Growth:
         while ready:
             level, was_open = max(ready), self.open
             if claims := self._step(level, ready.pop(level)):
-                steps.append(Spread(level, claims, []))
-                claimed.append(was_open ^ self.open)
-        self._note_conflicts(steps, claimed)
+                step = Spread(level, claims, [])
+                steps.append(step)
+                claimed.append((step, was_open ^ self.open))
+        self._note_conflicts(claimed)
         return steps
 
     def decayed(self, turn: int, counts: list[int]) -> Board:
@@ -93,12 +96,18 @@ class Growth:
             best.owner, best.nutrient, best.surge = BARREN, 0, 0
 
     def _plant(self, spore: Placed) -> None:
-        bit = self.grid.bit[spore.cell]
+        cell, level = spore.cell, spore.nutrient
+        bit = self.grid.bit[cell]
         self.open ^= bit
         if spore.owner == BARREN:
-            self.owner[spore.cell] = BARREN_BYTE
+            self.owner[cell] = BARREN_BYTE
             return
-        self._sprout(bit, spore.owner, spore.nutrient, [])
+        self.owner[cell], self.born[cell] = spore.owner, self.before.turn
+        if level >= RICH:
+            self.rich[cell] = level
+        self.nutrient[cell] = level if level < RICH else RICH
+        self.ready[level] = self.ready.get(level, 0) | bit
+        self.planted |= bit
         if spore.surge:
             self.surges[spore.owner] = (bit, spore.surge)
 
@@ -120,27 +129,30 @@ class Growth:
     def _ready_frontier(self) -> None:
         """Only a cell beside an open one can claim anything, and those have few different levels."""
         grid, ready = self.grid, self.ready
-        frontier = sum(self.spreaders) & grid.around(self.open)
+        frontier = (sum(self.spreaders) ^ self.planted) & grid.around(self.open)
         for cell in self.rich:
             if bit := grid.bit[cell] & frontier:
                 ready[self.rich[cell]] = ready.get(self.rich[cell], 0) | bit
                 frontier ^= bit
         while frontier:
             level = self.nutrient[grid.area - frontier.bit_length()]
-            ready[level] = cells = where(self.nutrient, level) & frontier
+            cells = where(self.nutrient, level) & frontier
+            ready[level] = ready.get(level, 0) | cells
             frontier ^= cells
 
     def _step(self, level: int, ready: Cells) -> Claims:
         won: dict[int, Cells] = {}
         claimed = contested = 0
-        for seat, cells in enumerate(self.spreaders):
-            if claimants := cells & ready:
+        for seat in self.seats:
+            if claimants := self.spreaders[seat] & ready:
                 wish = self.grid.around(claimants)
                 self.wishes[seat] |= wish
                 if reach := wish & self.open:
                     won[seat] = reach
-                    contested |= claimed & reach
-                    claimed |= reach
+                    if claimed:
+                        contested |= claimed & reach
+                        reach |= claimed
+                    claimed = reach
         self.open ^= claimed
 
         claims = self._share_out(contested, ready, won) if contested else []
@@ -171,9 +183,12 @@ class Growth:
         grid, born = self.grid, self.born
         beside = grid.neighbours[cell] & ready
         ranks = []
-        for seat, cells in enumerate(self.spreaders):
-            if claimants := cells & beside:
-                oldest = min(map(born.__getitem__, grid.listed(claimants)))
+        for seat in self.seats:
+            if claimants := self.spreaders[seat] & beside:
+                oldest = self.before.turn
+                for claimant in grid.listed(claimants):
+                    if born[claimant] < oldest:
+                        oldest = born[claimant]
                 ranks.append((oldest, -claimants.bit_count(), seat))
         ranks.sort()
         first, second = ranks[0], ranks[1]
@@ -194,18 +209,18 @@ class Growth:
             if left > 1:
                 self.surges[seat] = (front, left - 1)
 
-    def _note_conflicts(self, steps: list[Spread], claimed: list[Cells]) -> None:
+    def _note_conflicts(self, claimed: list[tuple[Spread, Cells]]) -> None:
         """Only after the last step is it known who else would have claimed a cell."""
         grid, wishes = self.grid, self.wishes
         wanted = disputed = 0
         for wish in wishes:
             disputed |= wanted & wish
             wanted |= wish
-        for index, cells in enumerate(claimed):
+        for step, cells in claimed:
             if cells := cells & disputed:
                 for cell in grid.listed(cells):
                     seats = [0, 1] if len(wishes) == 2 else self._wishers(cell)
-                    steps[index].conflicts.append(Conflict(cell, seats, self.settled.get(cell, "nutrient")))
+                    step.conflicts.append(Conflict(cell, seats, self.settled.get(cell, "nutrient")))
 
     def _wishers(self, cell: int) -> list[int]:
         return [seat for seat, wish in enumerate(self.wishes) if wish & self.grid.bit[cell]]

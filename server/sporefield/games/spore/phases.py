@@ -67,7 +67,11 @@ class Planning(Phase["Round", dict[int, Choice]]):
             self.parent.resolve(self.state, late=[])
 
     def waiting_for(self) -> list[int]:
-        return [seat for seat in self.table.playing() if seat not in self.state]
+        seats = self.table.playing()
+        for seat in self.state:
+            if seat in seats:
+                seats.remove(seat)
+        return seats
 
     def view(self) -> Mapping[str, object]:
         return {"moved": sorted(self.state)}

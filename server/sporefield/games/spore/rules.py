@@ -28,7 +28,7 @@ def play(board: Board, moves: Sequence[Choice | None], domination: int, playing:
     placed = growth.place(moves)
     steps = growth.spread()
     counts, most_cells = [], 0
-    for seat in range(len(moves)):
+    for seat in growth.seats:
         counts.append(count := growth.owner.count(seat))
         if count > most_cells and seat in playing:
             most_cells = count
