@@ -1,7 +1,7 @@
 """Reads a client's frame, within limits, and joins the server's messages into one."""
 
-from collections.abc import Callable, Sequence
-from typing import NoReturn
+from collections.abc import Sequence
+from typing import Annotated, Literal, NoReturn
 
 import msgpack
 import msgspec
@@ -9,7 +9,7 @@ import msgspec
 from sporefield.engine import Refused
 from sporefield.lobby.mismatch import in_words
 from sporefield.lobby.text import quoted
-from sporefield.protocol.requests import REQUESTS, Act, Ping, Request
+from sporefield.protocol.requests import REQUESTS, Act, Key, Reference, Request
 
 MAX_FRAME = 64 * 1024
 MAX_DEPTH = 16
@@ -27,24 +27,34 @@ class BadFrame(Refused):
         self.request_id = request_id
 
 
-def _refuse_extension(code: int, data: bytes | memoryview) -> NoReturn:
-    raise ValueError("extension types are not used")
+_Numbers = Annotated[list[int], msgspec.Meta(max_length=MAX_ARRAY)]
 
 
-_decode_frequent: Callable[[bytes], Request] = msgspec.msgpack.Decoder(
-    Act | Ping, ext_hook=_refuse_extension
-).decode
+class _FlatAct(msgspec.Struct, forbid_unknown_fields=True, gc=False):
+    """Nearly every frame. Its types alone keep it within the limits, so it can be read in one pass."""
+
+    type: Literal["act"]
+    id: int
+    room: Reference
+    action: Annotated[dict[str, int | bool | str | _Numbers | None], msgspec.Meta(max_length=MAX_MAP)]
+    phase_id: int | None = None
+    key: Key | None = None
+
+
+_decode_flat_act = msgspec.msgpack.Decoder(_FlatAct).decode
 
 
 def read_request(frame: bytes) -> Request:
+    try:
+        act = _decode_flat_act(frame)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return _read_any_request(frame)
+    return Act(act.id, act.room, act.action, act.phase_id, act.key)
+
+
+def _read_any_request(frame: bytes) -> Request:
     # Nesting takes a header byte a level, so a frame with few such bytes needs no closer look.
     may_be_deep = len(frame.translate(None, _OTHER_BYTES)) > MAX_DEPTH
-    if not may_be_deep and len(frame) <= MAX_MAP:
-        # Too small to break a limit, so a move is read in one pass. All else is read, or explained, below.
-        try:
-            return _decode_frequent(frame)
-        except (ValueError, TypeError):
-            pass
     try:
         if may_be_deep:
             _walk(frame)  # Allocates nothing, where msgpack would reserve room for every array announced.
@@ -85,6 +95,10 @@ def join_messages(messages: Sequence[bytes]) -> bytes:
 
 
 _SHORT_ARRAYS = [bytes([0x90 + count]) for count in range(16)]
+
+
+def _refuse_extension(code: int, data: bytes) -> NoReturn:
+    raise ValueError("extension types are not used")
 
 
 def _deeper_than(value: object, depth: int) -> bool:
