@@ -86,7 +86,10 @@ class Tree:
 
     def commit(self) -> list[Event]:
         """Take the snapshot, and hand over the step's events."""
-        self._save()
+        phases = []
+        for phase in self.phases:
+            phases.append((phase.id, phase.serial, phase.deadline, phase.state))  # A `StoredPhase`.
+        self.snapshot = _encode((SNAPSHOT_VERSION, self.now, self.seed, self.draws, self.serial, phases))
         events, self.events = self.events, []
         return events
 
@@ -153,12 +156,6 @@ class Tree:
         phase = child(self, parent, self.serial)
         self.phases[self.phases.index(parent) + 1 :] = [phase]
         return phase
-
-    def _save(self) -> None:
-        phases = []
-        for phase in self.phases:
-            phases.append((phase.id, phase.serial, phase.deadline, phase.state))
-        self.snapshot = _encode((SNAPSHOT_VERSION, self.now, self.seed, self.draws, self.serial, phases))
 
     def _load(self, snapshot: bytes) -> None:
         stored = read_snapshot(snapshot)

@@ -2,6 +2,8 @@
 
 Fields are compared in their encoded form. So a view may share lists with a state that later changes in
 place, and a changed field is encoded once, however many audiences get it.
+
+This runs for every commit, on few items at a time, where a plain loop is quicker than a comprehension.
 """
 
 from collections.abc import Callable, Mapping, Sequence

@@ -303,7 +303,7 @@ class RoomMachine:
             self._seated = [
                 (index, seat.player) for index, seat in enumerate(seats) if seat and not seat.left
             ]
-            self._actors = {player: Actor(player, index) for index, player in self._seated}
+            self._actors = {seat.player: Actor(seat.player, index) for index, seat in room.state.people()}
             self._playing = room.playing()
         path, phase_id = position.phase, below[-1].serial
         if phase_id != position.phase_id and (path := tree.path) != position.phase:

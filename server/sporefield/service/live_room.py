@@ -246,11 +246,11 @@ class LiveRoom:
     def _break_down(self, error: Exception) -> None:
         # Most likely a newer release wrote it, or its game is not installed here. Other nodes may cope.
         expected = isinstance(error, UnreadableSnapshot | Refused)
-        log.error("cannot load a room: %s", error, exc_info=not expected)
+        log.error("cannot load or save a room: %s", error, exc_info=not expected)
         metrics.game_errors.inc()
         queue, self._queue = self._queue, []
         for job in queue:
-            job.refuse(Refused(f"This server cannot open the room: {error}", "unavailable"))
+            job.refuse(Refused(f"This server cannot run the room: {error}", "unavailable"))
         self._snapshot = self.machine = self._footprint = None
         self._verify = self._presence_unsure = False
         self._rest()

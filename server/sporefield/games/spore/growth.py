@@ -9,6 +9,7 @@ from sporefield.games.spore.moves import SPORE_NUTRIENT, Choice, surge_for
 
 Claims = list[tuple[int, int]]
 
+_LAST_TURN = 255
 _DECAY = bytes([0, 1, *range(1, 255)])
 
 
@@ -27,6 +28,7 @@ class Growth:
         self.open: Cells = where(board.owner, EMPTY_BYTE)
         """Empty and not fallow."""
         self.planted: Cells = 0
+        """This turn's spores, which are ready without being looked for."""
         self.ready: dict[int, Cells] = {}
         """The cells that have yet to spread, by their nutrient."""
         self.spreaders: list[Cells] = []
@@ -185,7 +187,7 @@ class Growth:
         ranks = []
         for seat in self.seats:
             if claimants := self.spreaders[seat] & beside:
-                oldest = self.before.turn
+                oldest = _LAST_TURN
                 for claimant in grid.listed(claimants):
                     if born[claimant] < oldest:
                         oldest = born[claimant]

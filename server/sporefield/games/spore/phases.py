@@ -67,11 +67,7 @@ class Planning(Phase["Round", dict[int, Choice]]):
             self.parent.resolve(self.state, late=[])
 
     def waiting_for(self) -> list[int]:
-        seats = self.table.playing()
-        for seat in self.state:
-            if seat in seats:
-                seats.remove(seat)
-        return seats
+        return [seat for seat in self.table.playing() if seat not in self.state]
 
     def view(self) -> Mapping[str, object]:
         return {"moved": sorted(self.state)}
