@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from sporefield.lobby.machine import RoomMachine
 from sporefield.store import keys
 from sporefield.store.commit import head_of, read_head
@@ -23,33 +25,39 @@ async def say(wire, room, key):
     return (await wire.ok("act", room=room, action=chat(key), key=key))["seq"]
 
 
-async def test_a_key_outlasts_the_period_after_its_own_and_is_then_dropped(node, redis_server, connect):
+@pytest.fixture
+def redis(redis_server):
+    with redis_server.client() as client:
+        yield client
+
+
+@pytest.fixture
+async def aged(node, redis, connect):
+    """A room in its second period, with the answer to a key from each."""
     ada = await connect(node)
     room = await ada.create(private=True)
-    with redis_server.client() as redis:
-        first = await say(ada, room, "first")
-        await grow_to(1, redis, room)
-        second = await say(ada, room, "second")
-        assert [await say(ada, room, "first"), await say(ada, room, "second")] == [first, second]
-        assert redis.hkeys(keys.older_receipts(room)) == [f"{ada.player}:first".encode()]
-        assert 0 < redis.ttl(keys.older_receipts(room)) <= RECEIPT_SECONDS < redis.ttl(keys.room(room))
-
-        await grow_to(2, redis, room)
-        third = await say(ada, room, "third")
-        assert await say(ada, room, "second") == second
-        assert await say(ada, room, "first") == third + 1
+    first = await say(ada, room, "first")
+    await grow_to(1, redis, room)
+    return ada, room, first, await say(ada, room, "second")
 
 
-async def test_keys_outlast_their_room(node, redis_server, connect):
-    ada = await connect(node)
-    room = await ada.create(private=True)
-    with redis_server.client() as redis:
-        first = await say(ada, room, "first")
-        await grow_to(1, redis, room)
-        second = await say(ada, room, "second")
-        # Sent together, so that the commit which closes the room carries a receipt.
-        last, _ = await asyncio.gather(say(ada, room, "last"), ada.ok("leave", room=room))
+async def test_a_key_outlasts_the_period_after_its_own_and_is_then_dropped(aged, redis):
+    ada, room, first, second = aged
+    assert [await say(ada, room, "first"), await say(ada, room, "second")] == [first, second]
+    assert redis.hkeys(keys.older_receipts(room)) == [f"{ada.player}:first".encode()]
+    assert 0 < redis.ttl(keys.older_receipts(room)) <= RECEIPT_SECONDS < redis.ttl(keys.room(room))
 
-        assert [await say(ada, room, key) for key in ("first", "second", "last")] == [first, second, last]
-        assert (await ada.error("join", room=room))["code"] == "not_found"
-        assert 0 < redis.ttl(keys.room(room)) <= RECEIPT_SECONDS
+    await grow_to(2, redis, room)
+    third = await say(ada, room, "third")
+    assert await say(ada, room, "second") == second
+    assert await say(ada, room, "first") == third + 1
+
+
+async def test_keys_outlast_their_room(aged, redis):
+    ada, room, first, second = aged
+    # Sent together, so that the commit which closes the room carries a receipt.
+    last, _ = await asyncio.gather(say(ada, room, "last"), ada.ok("leave", room=room))
+
+    assert [await say(ada, room, key) for key in ("first", "second", "last")] == [first, second, last]
+    assert (await ada.error("join", room=room))["code"] == "not_found"
+    assert 0 < redis.ttl(keys.room(room)) <= RECEIPT_SECONDS
