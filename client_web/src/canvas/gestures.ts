@@ -1,4 +1,5 @@
 import type { Camera, Point } from "./camera";
+import { preventFling } from "./fling";
 
 /** Points are CSS pixels from the element's top left corner. */
 export interface GestureHandlers {
@@ -88,7 +89,6 @@ export function watchGestures(element: HTMLElement, camera: Camera, on: GestureH
   element.addEventListener("pointerup", up, { signal });
   element.addEventListener("pointercancel", up, { signal });
   element.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && on.hover(null), { signal });
-  // Despite `touch-action`, Chromium takes a quick swipe for a fling, and swallows the next tap to stop it.
-  element.addEventListener("touchmove", (event) => event.preventDefault(), { signal, passive: false });
+  element.addEventListener("touchmove", preventFling, { signal, passive: false });
   element.addEventListener("wheel", wheel, { signal, passive: false });
 }

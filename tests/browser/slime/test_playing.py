@@ -64,6 +64,7 @@ async def test_a_phone_plays_by_touch_and_a_watcher_follows(browse, site):
     page, watcher = await browse(phone=True, reduced_motion="reduce"), await browse(reduced_motion="reduce")
     await play_the_ai(page, "Slime")
     async with watching(site, page) as room:
+        await check_accessible(page)
         pad, touch = await page.locator(".slime-pad").bounding_box(), await page.context.new_cdp_session(page)
         for kind, x, y, held in [("touchStart", 0.9, 0.5, (1, 0)), ("touchMove", 0.2, 0.8, (-1, 1))]:
             point = {"x": pad["x"] + pad["width"] * x, "y": pad["y"] + pad["height"] * y}
@@ -71,9 +72,10 @@ async def test_a_phone_plays_by_touch_and_a_watcher_follows(browse, site):
             await holds(room, *held)
         await touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         await holds(room, 0, 0)
-        await check_accessible(page)
 
+        # At once: a browser that took the thumb's flick for a fling would swallow this tap.
         await button(page, "Autoplay").tap()
+        await expect(button(page, "Take over")).to_be_visible()
         await room.wait_for(lambda room: seen(room)["map"] == "corridor")
         await button(page, "Take over").tap()
         await room.wait_for(lambda room: not room.view["seats"][0]["ai"])

@@ -7,9 +7,9 @@ from playwright.async_api import expect
 from tests.browser.helpers import button, check_accessible
 
 
-async def lost_match(duel):
+async def lost_match(duel, phone=False):
     """The visitor opens in a corner and then passes, against a rival in the middle."""
-    game = await duel(grid_size=6, rounds_to_win=1)
+    game = await duel(phone=phone, grid_size=6, rounds_to_win=1)
     await game.turns(((0,), (21,)))
     while not game.match["result"]:
         await game.turns(((), ()))
@@ -35,6 +35,25 @@ async def test_the_territory_graph_holds_every_turn_and_seeks(duel):
     await game.page.keyboard.press("ArrowLeft")
     await game.at_turn(1)
     await check_accessible(game.page)
+
+
+async def test_a_swipe_along_the_graph_loses_no_tap_and_one_across_it_scrolls(duel):
+    game = await lost_match(duel, phone=True)
+    await game.page.get_by_role("link", name="Replay").tap()
+    graph = game.page.locator(".spore-graph > svg")
+    await graph.scroll_into_view_if_needed()
+    await button(game.page, "To the end").scroll_into_view_if_needed()
+    box = await graph.bounding_box()
+    left, right, y = box["x"] + 2, box["x"] + box["width"] - 2, box["y"] + 20
+
+    await game.swipe(((right, y), (left, y)))
+    await button(game.page, "To the end").tap()
+    await game.at_turn(game.match["turn"])
+
+    await graph.scroll_into_view_if_needed()
+    y, scrolled = (await graph.bounding_box())["y"] + 20, await game.page.evaluate("scrollY")
+    await game.swipe(((right - 50, y), (right - 50, y + 100)))
+    await game.page.wait_for_function("before => scrollY < before", arg=scrolled)
 
 
 async def test_the_coach_marks_the_deciding_turn_and_shows_a_better_move(duel):

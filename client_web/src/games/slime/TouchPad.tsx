@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { preventFling } from "../../canvas/fling";
 import { STILL } from "./steering";
 import type { Direction } from "./view";
 
@@ -42,6 +43,7 @@ export function TouchPad({ hold }: { hold(direction: Direction): void }) {
       onPointerMove={track}
       onPointerUp={release}
       onPointerCancel={release}
+      onTouchMove={preventFling}
       onContextMenu={(event) => event.preventDefault()}
     >
       <circle r="48" class="slime-pad-base" />

@@ -1,3 +1,5 @@
+import { useRef } from "preact/hooks";
+import { preventFling } from "../../../canvas/fling";
 import { Name } from "../../../ui/Name";
 import { SeatMark } from "../../../ui/SeatMark";
 import { percent } from "../state/words";
@@ -42,6 +44,15 @@ export function Graph({ title, samples, names, index, seek, guide, marked = [], 
     const sample = samples[Math.round((((event.clientX - box.left) / box.width) * WIDTH - PAD) / gap)];
     if (sample && event.buttons === 1 && sample !== current) seek(sample.frame);
   };
+  const landed = useRef<Touch | undefined>(undefined);
+  const land = (event: TouchEvent) => {
+    landed.current = event.touches[0];
+  };
+  // Only sideways: up and down, a finger scrolls the page.
+  const scrub = (event: TouchEvent) => {
+    const [from, to] = [landed.current, event.touches[0]];
+    if (from && to && Math.abs(to.clientX - from.clientX) > Math.abs(to.clientY - from.clientY)) preventFling(event);
+  };
   if (!current) return null;
 
   return (
@@ -56,7 +67,14 @@ export function Graph({ title, samples, names, index, seek, guide, marked = [], 
           ))}
         </ul>
       </figcaption>
-      <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} aria-hidden="true" onPointerDown={pick} onPointerMove={pick}>
+      <svg
+        viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
+        aria-hidden="true"
+        onPointerDown={pick}
+        onPointerMove={pick}
+        onTouchStart={land}
+        onTouchMove={scrub}
+      >
         {rounds.map(([first = current, ...rest]) => (
           <g key={first.round}>
             <rect x={x(first) - 3} y={y(1) - 3} width={rest.length * gap + 6} height={y(0) - y(1) + 6} rx="6" />
