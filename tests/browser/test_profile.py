@@ -16,6 +16,8 @@ from tests.browser.helpers import (
     storage,
 )
 from tests.support.node import SPOREFIELD, clean_environment
+from tests.support.site import settled
+from tests.support.wire import Wire
 
 
 async def named(page, name):
@@ -25,11 +27,14 @@ async def named(page, name):
     await expect(heading(page, name)).to_be_visible()
 
 
-async def test_history_leads_to_the_replay(browse):
+async def test_history_leads_to_the_replay(browse, site):
     page = await browse()
     await play_the_ai(page)
     await resign(page)
-    await expect(page.get_by_role("link", name="Replay", exact=True)).to_be_visible()
+    link = await page.get_by_role("link", name="Replay", exact=True).get_attribute("href")
+    wire = await Wire.open(site, token=(await identity_of(page))["token"])
+    await settled(wire, link.rpartition("/")[2])
+    await wire.close()
     await page.get_by_role("link", name="your profile").click()
     await expect(region(page, "History").get_by_role("listitem")).to_contain_text("Lostvs Easy AI")
     await page.get_by_role("link", name="Replay", exact=True).click()
