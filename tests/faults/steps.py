@@ -3,6 +3,10 @@
 import asyncio
 import time
 
+from sporefield.lobby.machine import RoomMachine
+from sporefield.store import keys
+from sporefield.store.commit import head_of, read_head
+from sporefield.store.writes import RECEIPT_SECONDS
 from tests.support.waiting import async_wait_until
 from tests.support.wire import start_match
 
@@ -101,6 +105,16 @@ async def start_nodes(start_node, *urls, flags=()):
     for node in nodes:
         await asyncio.to_thread(node.wait_ready)
     return nodes
+
+
+async def grow_to(periods, redis, room):
+    """Backdate the room, as another node's commit, so that its next step makes it that many periods old."""
+    head, snapshot = redis.hmget(keys.room(room), "head", "snapshot")
+    (seq, commit), machine = read_head(head), RoomMachine.restore(snapshot)
+    machine.state.created = machine.tree.now + 1 - periods * RECEIPT_SECONDS * 1000
+    machine.tree.commit()
+    redis.hset(keys.room(room), mapping={"head": head_of(seq, commit + 1), "snapshot": machine.tree.snapshot})
+    await sleep_until(now_ms() + 2)
 
 
 def traces(server, codes):

@@ -4,21 +4,9 @@ import asyncio
 
 import pytest
 
-from sporefield.lobby.machine import RoomMachine
 from sporefield.store import keys
-from sporefield.store.commit import head_of, read_head
 from sporefield.store.writes import RECEIPT_SECONDS
-from tests.faults.steps import chat, now_ms, sleep_until
-
-
-async def grow_to(periods, redis, room):
-    """Backdate the room, as another node's commit, so that its next step makes it that many periods old."""
-    head, snapshot = redis.hmget(keys.room(room), "head", "snapshot")
-    (seq, commit), machine = read_head(head), RoomMachine.restore(snapshot)
-    machine.state.created = machine.tree.now + 1 - periods * RECEIPT_SECONDS * 1000
-    machine.tree.commit()
-    redis.hset(keys.room(room), mapping={"head": head_of(seq, commit + 1), "snapshot": machine.tree.snapshot})
-    await sleep_until(now_ms() + 2)
+from tests.faults.steps import chat, grow_to
 
 
 async def say(wire, room, key):

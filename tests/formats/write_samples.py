@@ -14,6 +14,7 @@ from sporefield.lobby.catalog import find_game
 from sporefield.lobby.local import LocalMatch
 from sporefield.lobby.replay_file import write_file
 from sporefield.store import keys
+from tests.faults.steps import grow_to
 from tests.formats import dump
 from tests.support import site
 from tests.support.node import SPOREFIELD
@@ -72,6 +73,9 @@ async def fill(stage):
     ada, ben = await Wire.open(node, name="Ada"), await Wire.open(node, name="Ben")
     await ada.ok("rename", name="Ada Zoë")
     facts = await finished_matches(node, stage.redis, ada, ben) | await live_rooms(ada, ben)
+    with stage.redis.client() as client:
+        await grow_to(1, client, facts["fight"])
+    await ada.act(facts["fight"], "chat", text="An hour on, so its receipts are set aside.")
     facts |= {"ada": ada.token, "ben": ben.token, "transfer": (await ben.ok("transfer"))["code"]}
     limited = stage.start_node(*FOR_EVER, rate_limits=True)  # Only such a node counts rooms by address.
     await (await Wire.open(limited, name="Cy")).create(private=True)
