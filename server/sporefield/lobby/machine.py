@@ -10,7 +10,7 @@ import msgspec
 
 from sporefield.engine import Action, Actor, Event, Game, Refused, View
 from sporefield.engine.tree import Tree
-from sporefield.engine.views import Fields, Patch, Views, capture, encode_fields, patches
+from sporefield.engine.views import Patch, Views, capture, encode_fields, patches
 from sporefield.engine.vocabulary import type_name
 from sporefield.lobby import roster
 from sporefield.lobby.actions import ROOM_ACTIONS, Departure, Paused, read_action
@@ -99,7 +99,6 @@ class RoomMachine:
     __slots__ = (
         "_actors",
         "_playing",
-        "_root",
         "_seated",
         "due",
         "has_ai",
@@ -108,21 +107,18 @@ class RoomMachine:
         "state",
         "tree",
         "views",
-        "waiting",
     )
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.position = Position([], -1, None)
-        self._root: Fields = {}
+        self.views = Views({}, [], {}, {})
         self._seated: list[tuple[int, str]] = []
         self._actors: dict[str, Actor] = {}
         self._playing: list[int] = []
-        self.waiting: list[int] = []
         self.has_ai = False
         self.due = NEVER
         """The earliest deadline, the room's own included."""
-        self.views: Views
         self._follow_tree()
 
     def __del__(self) -> None:
@@ -150,12 +146,7 @@ class RoomMachine:
         actor, checked = self._actors.get(player) or room.actor(player), read_action(room.game, action)
         if phase_id is not None and phase_id != self.position.phase_id:
             raise Refused("Too late: the game has moved on since you chose that.", "stale_phase")
-        self.tree.begin(now)
-        try:
-            self._act(room, actor, checked)
-        except BaseException:
-            self._roll_back()
-            raise
+        self._begin_step(now, self._act, (room, actor, checked))
 
     def act_for_ai(self, now: int, turn: AiTurn, action: Mapping[str, Any]) -> Change | None:
         if turn not in self.ai_turns():
@@ -203,6 +194,10 @@ class RoomMachine:
 
     # Outputs.
 
+    @property
+    def waiting(self) -> list[int]:
+        return self.views.waiting
+
     def ai_turns(self) -> list[AiTurn]:
         seats = self.state.seats
         return [
@@ -234,13 +229,16 @@ class RoomMachine:
         return self.step(now, change, room, *args)
 
     def step(self, now: int, change: Callable[..., object], *args: object) -> Change:
+        self._begin_step(now, change, args)
+        return self.finish_step()
+
+    def _begin_step(self, now: int, change: Callable[..., object], args: tuple[object, ...]) -> None:
         self.tree.begin(now)
         try:
             change(*args)
         except BaseException:
             self._roll_back()
             raise
-        return self.finish_step()
 
     def finish_step(self) -> Change:
         room, tree = self.room, self.tree
@@ -295,7 +293,7 @@ class RoomMachine:
     def _capture(self, room: Room, room_changed: bool) -> Views:
         """Runs for every commit, so it works out again only what the step can have changed."""
         tree = self.tree
-        below, position, root = tree.phases[1:], self.position, self._root
+        below, position, root = tree.phases[1:], self.position, self.views.root
         if room_changed:
             seats = room.state.seats
             root = root | encode_fields(room_view(room))
@@ -312,8 +310,7 @@ class RoomMachine:
         deadline, due = tree.next_deadline(1), room.deadline or NEVER
         self.position = Position(path, phase_id, deadline)
         self.due = deadline if deadline is not None and deadline < due else due
-        self.waiting, self._root = tree.waiting_for(self._playing), root
-        return capture(root, self.waiting, below, self._seated)
+        return capture(root, tree.waiting_for(self._playing), below, self._seated)
 
 
 @cache
