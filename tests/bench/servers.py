@@ -46,6 +46,8 @@ def install_peers():
     run = functools.partial(subprocess.run, cwd=PEERS, env=node_environment(), check=True)
     run(["npm", "install", "--silent", "--no-audit", "--no-fund", "--no-package-lock"])
     run(["node", "check-rules.js", next((ROOT / "tests").rglob("rule-vectors.jsonl"))])
+    with running(COLYSEUS) as peer:
+        run(["node", "check-opening.js", str(peer.server.port)], timeout=60)
 
 
 class NodeServer(Process):

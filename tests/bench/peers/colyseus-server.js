@@ -18,6 +18,8 @@ class Table extends Room {
   onCreate() {
     this.state = new Shared({ turns: 0, turn: 1 });
     for (const layer of LAYERS) this.state[layer] = new ArraySchema(...this.published[layer]);
+    // Clears the arrays' pending additions. A client would take one at cell 0, with a new value, for an insertion.
+    this.broadcastPatch();
     this.onMessage("move", (client, move) => this.seal(client, move));
   }
 
