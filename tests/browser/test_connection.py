@@ -3,12 +3,14 @@ import re
 import shutil
 import signal
 
+import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.helpers import (
     button,
     chat_log,
+    create_room,
     heading,
     in_match,
     play_the_ai,
@@ -91,6 +93,32 @@ async def test_an_action_whose_reply_was_lost_counts_once(browse, connect, site,
     await say(page, "after")
     await expect(lines(page)).to_have_text(["once", "after"])
     assert await stored() == ["once", "after"]
+
+
+@pytest.mark.parametrize("reloads", [False, True], ids=["reconnect", "reload"])
+async def test_someone_who_stood_up_and_never_heard_back_stays_standing(
+    browse, connect, site, start_link, reloads
+):
+    link = start_link(site)
+    page = await browse(at=link, outages=True)
+    await page.clock.install()
+    await create_room(page)
+    friend = await (await connect()).join(room_code(page), watch=True)
+
+    link.black_hole(DOWN)
+    await button(page, "Stand up").click()
+    await friend.wait_for(lambda room: room.view["seats"][0] is None)
+    if reloads:
+        # With the page's time stopped, it cannot reconnect and hear the news before the reload.
+        await page.clock.pause_at(await page.evaluate("Date.now() / 1000") + 60)
+    link.cut()
+    link.heal()
+    if reloads:
+        await page.reload()
+        await page.clock.resume()
+    await say(page, "back")
+    await expect(lines(page)).to_have_text(["back"])
+    await expect(page.get_by_text("You are watching.")).to_be_visible()
 
 
 async def test_a_phone_that_slept_notices_its_dead_link(browse, connect, site, start_link):

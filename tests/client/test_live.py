@@ -96,6 +96,20 @@ async def test_a_request_or_reply_that_is_lost_is_applied_once(link, lost):
         ]
 
 
+async def test_a_rejoin_does_not_undo_a_stand_whose_reply_was_lost(module_node, link):
+    async with Client(link.url) as ann, Client(module_node.url) as bob:
+        room = await ann.create(GAME)
+        theirs = await bob.join(room.code)
+        link.black_hole(DOWN)
+        standing = asyncio.create_task(room.act({"type": "stand"}))
+        await theirs.wait_for(lambda theirs: theirs.view["seats"][0] is None)
+        link.cut()
+        link.heal()
+        await standing
+        await room.act(say("back"))
+        assert room.seat is None
+
+
 @pytest.mark.parametrize("silent", [UP, DOWN, None])
 async def test_it_leaves_a_silent_link_by_itself_and_misses_no_update(module_node, link, silent):
     async with Client([link.url, module_node.url], heartbeat=0.3) as ann, Client(module_node.url) as bob:

@@ -26,7 +26,16 @@ export function navigate(path: string, replace = false): void {
 
 /** Changes the address bar and nothing else. */
 export function showAddress(path: string): void {
-  history.replaceState(null, "", path);
+  history.replaceState(history.state, "", path);
+}
+
+/** Marks this entry of the tab's history as one whose room has been entered. The mark outlives a reload. */
+export function markEntered(): void {
+  history.replaceState({ version: 1, entered: true }, "");
+}
+
+export function wasEntered(): boolean {
+  return history.state?.entered === true;
 }
 
 export function followLinks(): void {

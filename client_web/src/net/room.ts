@@ -108,7 +108,8 @@ export class Room {
   private advance(push: State | Update, content: Pick<Moment, "view" | "events">, before: Moment | null): void {
     const moment = { seq: push.seq, phase: push.phase, phaseId: push.phase_id, deadline: push.deadline, ...content };
     this.commit = push.commit;
-    this.watch = seatIn(moment) === null;
+    // From here on a join keeps a seat that is held, and takes back none that was given up meanwhile.
+    this.watch = true;
     if (connection.status.value === "troubled") connection.status.set("online");
     this.moment.set(moment);
     this.moments.emit(moment, before);

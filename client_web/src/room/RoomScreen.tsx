@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { navigate, showAddress } from "../app/router";
+import { markEntered, navigate, showAddress, wasEntered } from "../app/router";
 import type { Moment } from "../games/contract";
 import { pairingStarted, requeueAfter } from "../home/queue";
 import { Lobby } from "../lobby/Lobby";
@@ -22,7 +22,8 @@ export function RoomScreen({ code, watch }: { code: string; watch: boolean }) {
 }
 
 function Entered({ code, watch }: { code: string; watch: boolean }) {
-  const [room] = useState(() => enterRoom(code, watch));
+  // Only the first arrival asks for a seat: a reload must not take back one that was given up.
+  const [room] = useState(() => enterRoom(code, watch || wasEntered()));
   useLayoutEffect(() => () => exitRoom(room), [room]);
   const moment = useValue(room.moment);
   const ending = useValue(room.ending);
@@ -39,7 +40,8 @@ function Inside({ room, moment }: { room: Room; moment: Moment }) {
   const seat = seatIn(moment);
   const [stage] = moment.phase;
   useRoomNews(room, moment, info);
-  // A watcher's reload must not take a seat.
+  useLayoutEffect(markEntered, [room]);
+  // A watcher's address, opened in another tab, must not take a seat.
   useLayoutEffect(() => showAddress(`/r/${room.code}${seat === null ? "?watch" : ""}`), [room, seat]);
   useLayoutEffect(() => void (stage === "lobby" || pairingStarted()), [stage]);
   // On a phone, the button that led here may have been far down the page.

@@ -193,18 +193,17 @@ class Client:
         self._rejoining[room] = asyncio.create_task(self._rejoin(wire, room))
 
     async def _rejoin(self, wire: Wire, room: Room) -> None:
-        watch, pauses = room.seat is None, _back_off(0.2)
+        pauses = _back_off(0.2)
         with contextlib.suppress(Dropped):
             while not room.left:
                 seen = {"since": room.seq, "commit": room.commit} if room.view else {}
                 try:
-                    await wire.call({"type": "join", "room": room.code, "watch": watch, **seen})
+                    # `watch` keeps a seat that is held, and takes back none that was given up meanwhile.
+                    await wire.call({"type": "join", "room": room.code, "watch": True, **seen})
                     break
                 except ClientError as error:
                     if error.code in _PASSING:
                         await asyncio.sleep(next(pauses))
-                    elif error.code == "room_full" and not watch:
-                        watch = True
                     else:
                         room._end("kicked" if error.code == "forbidden" else "closed")
         del self._rejoining[room]
