@@ -1,6 +1,6 @@
 """What an operator can set. Each field is a flag of `sporefield serve`, which says what it means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sporefield.room.state import Patience
 from sporefield.store.rooms.writes import Lifetimes
@@ -33,6 +33,18 @@ class Config:
     keep_players_days: float = 365
     keep_replays_days: float = 365
     keep_ratings_days: float = 365
+    title: str | None = None
+    games: tuple[str, ...] = ()
+    guests: bool = True
+    jwt_secret: str | None = field(default=None, repr=False)
+    jwt_keys: str | None = None
+    jwt_issuer: str | None = None
+    jwt_audience: str | None = None
+    api_host: str = "127.0.0.1"
+    api_port: int | None = None
+    api_key: str | None = field(default=None, repr=False)
+    webhook: str | None = field(default=None, repr=False)
+    webhook_secret: str | None = field(default=None, repr=False)
 
     @property
     def patience(self) -> Patience:
