@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any, Literal, Protocol
 
 import msgspec
@@ -108,7 +109,7 @@ class Game:
     has_clock: Callable[[Any], bool] = lambda settings: False
     """Whether these settings deal with an absent player. If not, the others may claim the seat."""
     version: int = 1
-    """Recorded in replays. Raise it when old replays would play out differently."""
+    """Raise it when old replays would play out differently, and keep the former game in `older`."""
     forfeit: Callable[[View], Action | None] | None = None
     """The move of a bot that has failed, such as a pass; None where the seat can simply stand by.
 
@@ -116,6 +117,12 @@ class Game:
     """
     added_settings: tuple[str, ...] = ()
     """Settings that an earlier release lacks. Their defaults are not stored, so it can read the room."""
+    seat_options: type[msgspec.Struct] | None = None
+    """What each seat picks in the lobby, such as a team. Every field needs a default."""
+    older: tuple["Game", ...] = ()
+    """Earlier versions. A match ends, and its replay plays, under the version that it began with."""
+    page: Path | None = None
+    """A folder whose `index.js` draws the game. Without one, the game gets the plain page."""
 
     def __post_init__(self) -> None:
         _check_declarations(list(declared_phases(self.match)))

@@ -106,12 +106,22 @@ def describe(game: Game) -> dict[str, object]:
         "title": game.title,
         "description": game.description,
         "settings": _schema(game.settings),
-        "actions": {name: _schema(action, without="type") for name, action in game.actions.items()},
+        "seat_options": game.seat_options and _schema(game.seat_options),
+        **_describe_version(game, game.id),
+        "older": [_describe_version(old, f"{game.id}@{old.version}") for old in game.older],
         "levels": [{"level": name, "description": level.description} for name, level in game.levels.items()],
         "queries": list(game.queries),
         "cooperative": game.cooperative,
         "coach": game.coach is not None,
         "quick_match": pairing_settings(game) is not None,
+    }
+
+
+def _describe_version(game: Game, folder: str) -> dict[str, object]:
+    return {
+        "version": game.version,
+        "actions": {name: _schema(action, without="type") for name, action in game.actions.items()},
+        "page": game.page and f"/games/{folder}/index.js",
     }
 
 
