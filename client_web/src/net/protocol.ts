@@ -43,6 +43,19 @@ export interface GameInfo {
   cooperative: boolean;
   coach: boolean;
   quick_match: boolean;
+  version?: number;
+  /** What each seat picks in the lobby, by `room.options`. */
+  seat_options?: Schema | null;
+  /** The address of the game's own page. */
+  page?: string | null;
+  older?: OlderVersion[];
+}
+
+/** An earlier version of a game, under which its running matches finish and its replays play. */
+export interface OlderVersion {
+  version: number;
+  actions: Record<string, Schema>;
+  page: string | null;
 }
 
 /** A bot that its author keeps online. `add_ai` takes its `level`. */
@@ -97,6 +110,8 @@ export interface Summary {
   rated: boolean;
   aborted: boolean;
   departures: (Departure | null)[];
+  places?: number[] | null;
+  scores?: number[] | null;
 }
 
 export interface PastMatch extends Summary {
@@ -128,6 +143,10 @@ export interface Hello {
   now: number;
   build: string;
   chat: boolean;
+  /** `title` is null unless the operator has named the site. */
+  site?: { title: string | null; guests: boolean; accounts: boolean };
+  /** For a player who has signed in, the `sub` of their account. */
+  user?: string | null;
 }
 
 export interface Recording {
@@ -170,7 +189,7 @@ type OfReplay = { replay: string };
 
 /** For each request, its fields and what its `ok` carries. */
 export interface Requests {
-  hello: [{ version: number; name?: string; token?: string; transfer?: string; lean?: boolean }, Hello];
+  hello: [{ version: number; name?: string; token?: string; transfer?: string; jwt?: string; lean?: boolean }, Hello];
   ping: [None, { now: number }];
   games: [None, { games: GameInfo[] }];
   bots: [OfGame, { bots: OfferedBot[] }];

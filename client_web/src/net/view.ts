@@ -17,6 +17,10 @@ export interface Seat {
   departure: Departure | null;
   /** A bot that the host has seated like a level. */
   served?: boolean;
+  /** Out of the match without having resigned. The seat may still win. */
+  eliminated?: boolean;
+  /** What the seat picked in the lobby. Null in a game that has no seat options. */
+  options?: Record<string, unknown> | null;
 }
 
 export interface Outcome {
@@ -30,11 +34,16 @@ export interface Outcome {
   departures: (Departure | null)[];
   /** The seats that bots played. */
   bots?: number[];
+  /** One for each seat, if the game gave them. Place 1 is first. */
+  places?: number[] | null;
+  scores?: number[] | null;
   replay: string | null;
 }
 
 export interface RoomView<Match = unknown, Settings = Record<string, unknown>> {
   game: string;
+  /** The game's version in the running or last match. */
+  version?: number | null;
   host: string;
   /** When an absent or idle host gives way. */
   host_until: number | null;
