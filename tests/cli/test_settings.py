@@ -5,7 +5,7 @@ import os
 import click
 import pytest
 
-from sporefield.cli.options import unknown_variables
+from sporefield.cli.options import secrets, unknown_variables
 from sporefield.cli.serve import command as serve
 from sporefield.store.errors import StartupError
 from sporefield.web.process import listen
@@ -95,3 +95,16 @@ async def test_a_node_takes_what_it_can_and_warns_of_the_rest(start_node, start_
 def test_a_memory_size_that_cannot_be_meant_is_refused(read, typed):
     with pytest.raises(click.BadParameter, match="such as 512MB"):
         read(f"--max-memory={typed}")
+
+
+def test_games_stand_between_commas_and_keep_their_spaces(read):
+    assert read(SPOREFIELD_GAMES='"Spore Field, slime,"')["games"] == ("Spore Field", "slime")
+    assert read("--games", "Spore Field", "--games", "a,b")["games"] == ("Spore Field", "a", "b")
+
+
+def test_the_secrets_are_variables_only(read):
+    read(SPOREFIELD_JWT_SECRET=' "a b"\r', SPOREFIELD_API_KEY="key", SPOREFIELD_WEBHOOK_SECRET="")
+    assert secrets() == {"jwt_secret": "a b", "api_key": "key", "webhook_secret": None}
+    assert unknown_variables(serve) == []
+    with pytest.raises(click.NoSuchOption):
+        read("--api-key", "key")

@@ -17,6 +17,8 @@ from sporefield.store.embedded.fetch import CHANNEL_VARIABLE
 F = TypeVar("F", bound=Callable[..., Any])
 
 _PREFIX = "SPOREFIELD_"
+SECRETS = ("jwt_secret", "api_key", "webhook_secret")
+"""Variables only, because every user of a machine can read a process's flags."""
 _QUOTED = re.compile(r"""(["'])((?:(?!\1).)*)\1""")
 _DEFAULTS = {field.name: field.default for field in fields(Config) if field.default is not MISSING}
 
@@ -56,9 +58,25 @@ def _split(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) 
     return tuple(_unquoted(word) for word in " ".join(values).replace(",", " ").split())
 
 
+class Name(click.types.StringParamType):
+    """In a variable, only a comma ends one."""
+
+    envvar_list_splitter = ","
+
+
+def names(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+    """Values between commas, each of which may hold spaces."""
+    return tuple(name for typed in ",".join(values).split(",") if (name := _unquoted(typed)))
+
+
+def secrets() -> dict[str, str | None]:
+    return {name: _unquoted(os.environ.get(_PREFIX + name.upper(), "")) or None for name in SECRETS}
+
+
 def unknown_variables(command: click.Command) -> list[str]:
     """A warning for each variable that looks like a setting, and that `command` does not read."""
-    known = [str(option.envvar) for option in command.params if option.envvar] + [CHANNEL_VARIABLE]
+    known = [str(option.envvar) for option in command.params if option.envvar]
+    known += [CHANNEL_VARIABLE, *(_PREFIX + name.upper() for name in SECRETS)]
     return [
         f"{name} is not a setting, and is ignored. The nearest is {_nearest(name, known)}."
         for name in sorted(os.environ)
@@ -77,7 +95,7 @@ def setting(flag: str, help: str, **more: Any) -> Callable[[F], F]:
     if name in _DEFAULTS:
         more.setdefault("default", _DEFAULTS[name])
     if more.get("multiple"):
-        more["callback"] = _split
+        more.setdefault("callback", _split)
     more |= {"envvar": _PREFIX + name.upper(), "show_envvar": True, "show_default": True}
     return click.option(flag, name, cls=_Setting, help=help, **more)
 

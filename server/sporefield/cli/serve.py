@@ -15,9 +15,12 @@ from prometheus_client import REGISTRY, CollectorRegistry, start_http_server
 from sporefield.cli.announce import announce
 from sporefield.cli.options import (
     FiniteRange,
+    Name,
     data_option,
     memory_size,
+    names,
     redis_option,
+    secrets,
     setting,
     unknown_variables,
 )
@@ -102,6 +105,26 @@ _DAYS = FiniteRange(0, 36_500, min_open=True)
 @setting("--keep-players-days", "A player is forgotten this long after their last visit.", type=_DAYS)
 @setting("--keep-replays-days", "A finished match is kept for this long.", type=_DAYS)
 @setting("--keep-ratings-days", "A rating is kept for this long after its last match.", type=_DAYS)
+@setting("--title", "The site's name; by default the title of its first game.")
+@setting(
+    "--games",
+    "The installed games to offer, between commas; the first is featured. By default, all of them.",
+    multiple=True,
+    type=Name(),
+    callback=names,
+    metavar="NAMES",
+)
+@setting("--guests/--no-guests", "Let people in who have no signed token.")
+@setting(
+    "--jwt-keys",
+    "The keys that sign your users' tokens, as a JWKS file or URL. For HS256, set SPOREFIELD_JWT_SECRET.",
+    metavar="FILE|URL",
+)
+@setting("--jwt-issuer", "The `iss` that a token must have.")
+@setting("--jwt-audience", "The `aud` that a token must have.")
+@setting("--api-port", "Serve the API on this port, with the key in SPOREFIELD_API_KEY.", type=_PORT)
+@setting("--api-host", "The address of the API.")
+@setting("--webhook", "Post each match's result here, signed with SPOREFIELD_WEBHOOK_SECRET.", metavar="URL")
 def command(
     redis: str | None, data: Path | None, max_memory: int | None, workers: int, **settings: Any
 ) -> None:
@@ -113,7 +136,7 @@ def command(
         with ExitStack() as stack:
             listener = stack.enter_context(listen(settings["host"], settings["port"]))
             url = redis or stack.enter_context(private_redis(data or default_data_folder(), max_memory))
-            config = Config(redis=url, **settings)
+            config = Config(redis=url, **settings, **secrets())
             host, port = listener.getsockname()[:2]
             ready = partial(announce, host, port, config.log_format)
             if workers == 1:
@@ -138,6 +161,8 @@ def _idle_settings(context: click.Context) -> Iterator[str]:
         yield "--max-memory is only for the private Redis. Set maxmemory on the one that --redis names."
     if settings["metrics_port"] is None and settings["metrics_host"] != Config.metrics_host:
         yield "--metrics-host is not used: metrics are served only with --metrics-port."
+    if settings["api_port"] is None and settings["api_host"] != Config.api_host:
+        yield "--api-host is not used: the API is served only with --api-port."
     if settings["page"] and not Path(settings["page"], "index.html").is_file():
         yield f"--page names {settings['page']}, which has no index.html."
 
