@@ -15,6 +15,7 @@ from sporefield.site.matches.matchmaker import Matchmaker
 from sporefield.site.matches.quick_match import QuickMatch
 from sporefield.site.matches.results import Results
 from sporefield.site.matches.searches import Searches
+from sporefield.site.players.accounts import Accounts
 from sporefield.site.players.changes import PlayerChanges
 from sporefield.site.players.hello import Greeter
 from sporefield.site.players.identity import Identity
@@ -43,6 +44,7 @@ class Site:
         self.node = node = Node(config, self._hear)
         store, rooms, tasks, limits, monitor = node.store, node.rooms, node.tasks, node.limits, node.monitor
 
+        self.accounts = Accounts(store)
         memberships = Memberships(store, limits, config)
         budget = MatchBudget(store, limits, monitor, tasks)
         matchmaker = Matchmaker(store, rooms, memberships, tasks)

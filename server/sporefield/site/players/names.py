@@ -28,6 +28,12 @@ _FUNGI = (
     "Puffball",
     "Truffle",
 )
+_ANIMALS = ("Badger", "Falcon", "Fox", "Hare", "Heron", "Lynx", "Marten", "Otter", "Owl", "Wren")
+
+
+def plain_name(random: Random) -> str:
+    """For a site whose theme is not ours."""
+    return f"{random.choice(_LOOKS)} {random.choice(_ANIMALS)}"
 
 
 def made_up_name(random: Random) -> str:

@@ -1,4 +1,4 @@
-"""Renames, bans and deletions.
+"""Renames, bans, sign-outs and deletions.
 
 Each is one write to the player. The same script leaves a chore, which carries the change to other shards,
 and a mark, from which every node learns of it even if its notice is lost.
@@ -11,22 +11,39 @@ from sporefield.store import keys
 from sporefield.store.client import lua
 from sporefield.store.client.store import Group, Script, Store
 from sporefield.store.rooms.due import LEASE_MS, chore
-from sporefield.store.site.players import PLAYER_VERSION, StoredPlayer
+from sporefield.store.site.players import FOR_GOOD, PLAYER_VERSION, StoredPlayer
 
 APPLY_CHANGE = "player"
 """The chore."""
 MARK_SECONDS = 86_400
 CHORE_SECONDS = 30 * 86_400
 
-Kind = Literal["rename", "ban", "unban", "delete"]
+Kind = Literal["rename", "give_name", "ban", "unban", "sign_out", "delete"]
 
 _CHANGE = Script(f"""{lua.KEEP}{lua.NOW}
-local key, due, changed, player, work, kind, name = unpack(ARGV)
+local key, due, changed, player, work, kind, detail = unpack(ARGV)
 if redis.call('HEXISTS', key, 'name') == 0 then return 0 end
+local user, banned, life = unpack(redis.call('HMGET', key, 'user', 'banned', 'life_before_ban'))
+-- A user comes back as the same player, so a deletion must not take a ban with it.
+if kind == 'delete' and user and banned then return 0 end
 local revision = redis.call('HINCRBY', key, 'revision', 1)
-if kind == 'rename' then redis.call('HSET', key, 'name', name)
-elseif kind == 'ban' then redis.call('HSET', key, 'banned', now)
-elseif kind == 'unban' then redis.call('HDEL', key, 'banned')
+if kind == 'rename' then redis.call('HSET', key, 'name', detail)
+elseif kind == 'give_name' then redis.call('HSET', key, 'name', detail, 'given_name', detail)
+elseif kind == 'ban' then
+  redis.call('HSET', key, 'banned', now)
+  if user then
+    redis.call('HSET', key, 'life_before_ban', life or math.max(redis.call('TTL', key), 1))
+    keep(key, {FOR_GOOD})
+  end
+elseif kind == 'unban' then
+  redis.call('HDEL', key, 'banned', 'life_before_ban')
+  if life then redis.call('EXPIRE', key, life) end
+elseif kind == 'sign_out' then
+  for _, field in ipairs(redis.call('HKEYS', key)) do
+    if field == detail or (detail == '' and string.sub(field, 1, 5) == 'pass:') then
+      redis.call('HDEL', key, field)
+    end
+  end
 else
   redis.call('DEL', key)
   redis.call('HSET', key, 'version', {PLAYER_VERSION}, 'deleted', now, 'revision', revision)
@@ -59,12 +76,15 @@ return {{now, players}}
 """)
 
 
-async def change(store: Store, player: str, kind: Kind, name: str = "") -> bool:
-    """False if there is no such player."""
+async def change(store: Store, player: str, kind: Kind, detail: str = "") -> bool:
+    """`detail` is the new name, or the field of the pass to end (by default, all of them).
+
+    False if there is no such player, or if the deletion of a banned user was asked for.
+    """
     shard = shard_of(player)
     places = keys.player(player), keys.due(shard), keys.changed_players(shard)
     work = chore(APPLY_CHANGE, player)
-    return bool(await store.run(shard, _CHANGE, *places, player, work, kind, name, durable=True))
+    return bool(await store.run(shard, _CHANGE, *places, player, work, kind, detail, durable=True))
 
 
 async def change_applied(store: Store, stored: StoredPlayer) -> None:

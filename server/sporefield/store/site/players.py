@@ -14,7 +14,20 @@ PLAYER_VERSION = 1
 MAX_TOKENS = 16
 """One more device takes the place of the one that has been away longest."""
 
-_FIELDS = "name", "banned", "deleted", "revision"
+FOR_GOOD = 100 * 365 * 86_400
+"""The lifetime of what must not be forgotten, in seconds."""
+
+FIELDS = "name", "banned", "deleted", "revision", "user", "given_name"
+
+VISIT = """
+local function visit(key, seconds)
+  local found = redis.call('HMGET', key, 'user', 'banned')
+  if not (found[1] and found[2]) then redis.call('EXPIRE', key, seconds) end
+end
+"""
+"""`visit` starts a player's lifetime again, unless they are a banned user, who is kept for good."""
+
+_RENEW = Script(f"{VISIT} visit(ARGV[1], ARGV[2])")
 
 _CREATE = Script(
     f"""
@@ -61,6 +74,10 @@ class StoredPlayer:
     """Also true of one who has expired, or never was."""
     revision: int
     """Counts renames, bans and the like."""
+    user: str | None
+    """The `sub` of a player who signs in. No other player is told it."""
+    given_name: str | None
+    """The name that the user's tokens last gave. The operator may have put another in its place."""
 
 
 def digest(secret: str) -> str:
@@ -79,12 +96,12 @@ async def create(store: Store, player: str, name: str, token: str, now: int, lif
 
 async def resume(store: Store, player: str, token: str, now: int, lifetime: int) -> StoredPlayer | None:
     key = keys.player(player)
-    found = await store.run(shard_of(player), _RESUME, key, token_field(token), now, lifetime, *_FIELDS)
-    return None if found is None else _stored(player, found)
+    found = await store.run(shard_of(player), _RESUME, key, token_field(token), now, lifetime, *FIELDS)
+    return None if found is None else stored_player(player, found)
 
 
 async def read(store: Store, player: str) -> StoredPlayer:
-    return _stored(player, await store.call(shard_of(player), "HMGET", keys.player(player), *_FIELDS))
+    return stored_player(player, await store.call(shard_of(player), "HMGET", keys.player(player), *FIELDS))
 
 
 async def read_many(store: Store, players: Sequence[str]) -> list[StoredPlayer]:
@@ -92,7 +109,7 @@ async def read_many(store: Store, players: Sequence[str]) -> list[StoredPlayer]:
 
 
 async def renew(store: Store, players: Sequence[str], lifetime: int) -> None:
-    await asyncio.gather(*(store.call(shard_of(p), "EXPIRE", keys.player(p), lifetime) for p in players))
+    await asyncio.gather(*(store.run(shard_of(p), _RENEW, keys.player(p), lifetime) for p in players))
 
 
 async def offer_transfer(store: Store, player: str, code: str, seconds: int) -> None:
@@ -114,8 +131,7 @@ async def redeem_transfer(store: Store, player: str, code: str, token: str, now:
     return bool(await store.run(shard_of(player), _REDEEM, *arguments, durable=True))
 
 
-def _stored(player: str, fields: list[Any]) -> StoredPlayer:
-    name, banned, deleted, revision = fields
-    return StoredPlayer(
-        player, (name or b"").decode(), bool(banned), name is None or bool(deleted), int(revision or 0)
-    )
+def stored_player(player: str, fields: list[Any]) -> StoredPlayer:
+    name, banned, deleted, revision, user, given_name = (field and field.decode() for field in fields)
+    gone = name is None or bool(deleted)
+    return StoredPlayer(player, name or "", bool(banned), gone, int(revision or 0), user, given_name)
