@@ -6,14 +6,14 @@ from http import HTTPStatus
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from sporefield.web import identity_cookie
+from sporefield.web import game_pages, identity_cookie
 from sporefield.web.page import Asset, Page, is_screen
 from sporefield.web.visitors import Trail
 
 _POLICY = "; ".join(
     [
         "default-src 'none'",
-        *(f"{kind}-src 'self'" for kind in ("script", "style", "font", "manifest", "connect")),
+        *(f"{kind}-src 'self'" for kind in ("script", "style", "font", "media", "manifest", "connect")),
         "img-src 'self' data: blob:",
         "base-uri 'none'",
         "form-action 'self'",
@@ -47,7 +47,9 @@ def whoami(trail: Trail, trusted: bool, peer_port: int) -> Response:
     return _response(HTTPStatus.OK, headers, json.dumps(seen).encode())
 
 
-def answer(request: Request, path: str, trouble: str | None, page: Page) -> Response:
+def answer(
+    request: Request, path: str, trouble: str | None, page: Page, games: game_pages.GamePages | None = None
+) -> Response:
     """`trouble` is why the node is not ready, if it is not."""
     if request.method not in ("GET", "HEAD"):
         response = text(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
@@ -59,6 +61,8 @@ def answer(request: Request, path: str, trouble: str | None, page: Page) -> Resp
         return text(HTTPStatus.SERVICE_UNAVAILABLE, trouble) if trouble else text(HTTPStatus.OK, "ready")
     if path == identity_cookie.PATH:
         return _identity(request)
+    if games and path.startswith(game_pages.PREFIX) and (asset := games.find(path)):
+        return _serve(request, asset)
     if asset := page.find(path):
         return _serve(request, asset)
     if is_screen(path):
