@@ -1,0 +1,1 @@
+"""For a game's author: `sporefield new` and `sporefield dev`."""

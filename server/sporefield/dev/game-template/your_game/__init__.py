@@ -1,0 +1,19 @@
+from pathlib import Path
+
+from sporefield.engine import Game, Level
+
+from .ai import careful, careless
+from .rules import Match, Rules
+
+game = Game(
+    id="your-game",
+    title="Your Game",
+    description="Stack your hidden stones up to the line, and let someone else topple the tower.",
+    match=Match,
+    settings=Rules,
+    levels={
+        "easy": Level(careless, "Places any stone."),
+        "hard": Level(careful, "Tries to leave you nothing that fits."),
+    },
+    page=Path(__file__).parent / "page",
+)
