@@ -111,4 +111,4 @@ def test_a_room_without_bots_stores_and_shows_nothing_about_them(open_table):
     table.act("ada", "resign")
     written = table.machine.tree.snapshot + table.act("ada", "chat", text="gg").encoded_events
     assert b"bot" not in written
-    assert b"served" not in written + msgspec.msgpack.encode(table.view())
+    assert msgspec.msgpack.encode("served") not in written + msgspec.msgpack.encode(table.view())

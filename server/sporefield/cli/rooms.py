@@ -142,6 +142,7 @@ def _status(machine: RoomMachine, index: int, seat: Seat) -> str:
         "bot": seat.bot,
         f"AI {seat.ai}": seat.ai is not None,
         "resigned": seat.resigned,
+        "eliminated": machine.state.is_eliminated(seat),
         "to move": index in machine.waiting,
     }
     return ", ".join(mark for mark, holds in marks.items() if holds)

@@ -132,6 +132,18 @@ class Game:
             fallback = self.levels.get(level.fallback or "")
             if (level.seconds or level.fallback) and (fallback is None or fallback.seconds):
                 raise TypeError(f"the level “{name}” of {self.id} needs a fallback level with seconds=0")
+        _check_older(self)
+        _check_seat_options(self)
+        if self.page is not None and not isinstance(self.page, Path):
+            raise TypeError(f"the page of {self.id} must be a pathlib.Path: Path(__file__).parent / 'page'")
+
+    def at_version(self, version: int) -> "Game":
+        """That version if it is among `older`, and otherwise this one."""
+        return next((old for old in self.older if old.version == version), self)
+
+    @cached_property
+    def has_secret_waiting(self) -> bool:
+        return any(phase.secret_waiting for phase in declared_phases(self.match))
 
     @cached_property
     def added_defaults(self) -> dict[str, Any]:
@@ -143,6 +155,27 @@ class Game:
         return {
             type_name(action): action for phase in declared_phases(self.match) for action in phase.actions
         }
+
+
+def _check_older(game: Game) -> None:
+    versions = [old.version for old in game.older]
+    for old in game.older:
+        if old.id != game.id:
+            raise TypeError(f"an older version of {game.id} has the id “{old.id}”")
+        if old.version >= game.version or versions.count(old.version) > 1:
+            raise TypeError(f"each older version of {game.id} needs its own version below {game.version}")
+        if lost := [one.version for one in old.older if one.version not in versions]:
+            raise TypeError(f"list version {lost[0]} of {game.id} in the newest version's `older` too")
+
+
+def _check_seat_options(game: Game) -> None:
+    kind = game.seat_options
+    if kind is None:
+        return
+    if not (isinstance(kind, type) and issubclass(kind, msgspec.Struct)) or kind.__struct_config__.array_like:
+        raise TypeError(f"the seat options of {game.id} must be a msgspec.Struct class with named fields")
+    if required := [one.name for one in msgspec.structs.fields(kind) if one.required]:
+        raise TypeError(f"the seat option “{required[0]}” of {game.id} needs a default")
 
 
 def _check_declarations(phases: list[type[Phase[Any, Any]]]) -> None:

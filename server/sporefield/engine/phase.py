@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, ParamSpec, Protocol, TypeVar
 
@@ -42,6 +42,8 @@ class Phase(Generic[ParentT, StateT]):
     """The actions that this phase takes. One that no active phase takes is refused."""
     ai_pause: ClassVar[int] = 0
     """Milliseconds that an AI seat lets pass before it acts in this phase, so that people can follow."""
+    secret_waiting: ClassVar[bool] = False
+    """While this phase is active, a seat finds only itself in `waiting`, and a watcher finds nobody."""
 
     parent: ParentT
     table: Table
@@ -112,8 +114,12 @@ class Phase(Generic[ParentT, StateT]):
     def child(self) -> Phase[Any, Any] | None:
         return self._tree.child_of(self)
 
-    def emit(self, *events: Event) -> None:
-        self._tree.events += events
+    def emit(self, *events: Event, to: Iterable[int] | None = None) -> None:
+        """Tell everyone, or only the seats in `to`."""
+        if to is None:
+            self._tree.events += events
+        else:
+            self._tree.whisper(events, frozenset(to))
 
     def set_child(
         self, child: type[Enterable[Arguments]], *args: Arguments.args, **kwargs: Arguments.kwargs

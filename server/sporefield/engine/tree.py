@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -22,16 +22,37 @@ AnyPhase = Phase[Any, Any]
 _encode = msgspec.msgpack.Encoder().encode
 
 
+class Whisper(NamedTuple):
+    """Events for some seats only."""
+
+    after: int
+    """How many of the step's public events came before them."""
+    events: Sequence[Event]
+    seats: frozenset[int]
+
+
 class Tree:
     """Time and the seed come in from outside, so the same steps always give the same tree."""
 
-    __slots__ = ("_random", "_root", "draws", "events", "now", "phases", "seed", "serial", "snapshot")
+    __slots__ = (
+        "_random",
+        "_root",
+        "draws",
+        "events",
+        "now",
+        "phases",
+        "seed",
+        "serial",
+        "snapshot",
+        "whispers",
+    )
 
     def __init__(self, root: type[AnyPhase]) -> None:
         self._root = root
         self._random: Random | None = None
         self.phases: list[AnyPhase] = []
         self.events: list[Event] = []
+        self.whispers: tuple[Whisper, ...] = ()
         self.snapshot = b""
         self.now = self.seed = self.draws = self.serial = 0
 
@@ -60,6 +81,21 @@ class Tree:
         """Names the leaf instance: no other phase of this tree had or will have the same."""
         return self.phases[-1].serial
 
+    @property
+    def waits_in_secret(self) -> bool:
+        return any(phase.secret_waiting for phase in self.phases)
+
+    def whisper(self, events: Sequence[Event], seats: frozenset[int]) -> None:
+        self.whispers += (Whisper(len(self.events), events, seats),)
+
+    def events_for(self, seat: int) -> list[Event] | None:
+        """The step's events in their order, as that seat gets them; None if it gets only the public ones."""
+        heard = [whisper for whisper in self.whispers if seat in whisper.seats]
+        events = self.events[:]
+        for whisper in reversed(heard):
+            events[whisper.after : whisper.after] = whisper.events
+        return events if heard else None
+
     def next_deadline(self, depth: int = 0) -> int | None:
         """The earliest deadline of the phases at `depth` and below."""
         deadlines = [phase.deadline for phase in self.phases[depth:] if phase.deadline is not None]
@@ -76,18 +112,18 @@ class Tree:
             self.now = now
 
     def commit(self) -> list[Event]:
-        """Take the snapshot, and hand over the step's events."""
+        """Take the snapshot, and hand over the step's public events."""
         # Tuples in the shape of `StoredPhase` and `Snapshot`, whose states would need encoding one by one.
         phases = [(phase.id, phase.serial, phase.deadline, phase.state) for phase in self.phases]
         self.snapshot = _encode((SNAPSHOT_VERSION, self.now, self.seed, self.draws, self.serial, phases))
-        events, self.events = self.events, []
+        events, self.events, self.whispers = self.events, [], ()
         return events
 
     def roll_back(self) -> None:
         self.move_to(self.snapshot)
 
     def move_to(self, snapshot: bytes) -> None:
-        self.events = []
+        self.events, self.whispers = [], ()
         self._load(snapshot)
 
     def dispatch(self, actor: Actor, action: Action) -> None:

@@ -29,7 +29,7 @@ class Action(msgspec.Struct, frozen=True, tag_field="type", tag=wire_name):
 
 
 class Event(msgspec.Struct, tag_field="kind", tag=wire_name):
-    """Something that happened. Everyone in the room is told, so it must hold no secret."""
+    """Something that happened. Everyone in the room is told, unless `emit` names some seats."""
 
 
 class Actor(msgspec.Struct, frozen=True):

@@ -10,6 +10,7 @@ from sporefield.engine import Budget, Refused
 from sporefield.replay.json_text import damaged, read_json
 from sporefield.replay.playback import encode_frames
 from sporefield.room.catalog import complete_settings, find_game, stored_settings
+from sporefield.room.options import read_options
 from sporefield.room.state import Entrant
 from sporefield.room.tape import MAX_STEPS, RECORD_VERSION, MatchRecord, SeatDeparture, Status, Step
 from sporefield.room.text import clean_name
@@ -62,6 +63,9 @@ class ReplayFile(msgspec.Struct, kw_only=True):
     reason: Word
     aborted: bool = False
     departures: Annotated[list[Word | None], Meta(max_length=100)] = []
+    places: Annotated[list[int], Meta(max_length=100)] | None = None
+    scores: Annotated[list[int | float], Meta(max_length=100)] | None = None
+    options: Annotated[list[dict[str, Any]], Meta(max_length=100)] | None = None
     steps: Annotated[list[FileStep], Meta(max_length=MAX_STEPS)]
 
 
@@ -81,13 +85,16 @@ def write_file(record: MatchRecord, steps: Sequence[Step]) -> str:
         reason=record.reason,
         aborted=record.aborted,
         departures=record.departures,
+        places=record.places,
+        scores=record.scores,
+        options=record.options or None,
         steps=msgspec.convert(steps, list[FileStep], from_attributes=True),
     )
     fields = []
     for name, value in msgspec.structs.asdict(file).items():
         if name in ("seats", "steps"):
             fields.append(f'  "{name}": [\n' + ",\n".join(f"    {_line(item)}" for item in value) + "\n  ]")
-        elif record.departures or name not in ("aborted", "departures"):
+        elif value is not None and (record.departures or name not in ("aborted", "departures")):
             fields.append(f'  "{name}": {_line(value)}')
     return "{\n" + ",\n".join(fields) + "\n}\n"
 
@@ -96,7 +103,8 @@ def read_file(data: bytes) -> tuple[MatchRecord, list[Step]]:
     """Checks its form, but not yet its moves. Raises `Refused` with the cause."""
     file = _checked(read_json(data))
     try:
-        game = find_game(file.game)
+        game = find_game(file.game).at_version(file.game_version)
+        options = [read_options(game, picked) for picked in file.options or ()]
         settings = stored_settings(game, complete_settings(game, file.settings))
         entrants = [Entrant("", clean_name(s.name), s.person, s.bot, s.ai, s.online) for s in file.seats]
     except Refused as refusal:
@@ -117,6 +125,9 @@ def read_file(data: bytes) -> tuple[MatchRecord, list[Step]]:
         steps=len(file.steps),
         departures=file.departures,
         aborted=file.aborted and bool(file.departures),
+        places=file.places,
+        scores=file.scores,
+        options=options,
     )
     return record, [_step(number, step) for number, step in enumerate(file.steps, 1)]
 

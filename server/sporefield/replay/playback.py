@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from sporefield.engine import Actor, Budget, Frame, Refused
+from sporefield.engine import Actor, Budget, Frame, Game, Refused
 from sporefield.engine.views import plain
 from sporefield.room.actions import read_action
 from sporefield.room.catalog import find_game
@@ -40,6 +40,8 @@ def replay(record: MatchRecord, steps: Sequence[Step]) -> Iterator[tuple[RoomMac
             f"The stated result (winners {record.winners}, {quoted(record.reason)}) is not what the steps "
             f"give (winners {outcome.winners}, {quoted(outcome.reason)}).",
         )
+    if (outcome.places, outcome.scores) != (record.places, record.scores):
+        raise _broken(record, "The stated “places” or “scores” is not what the steps give.")
     if record.departures and (outcome.departures, outcome.aborted) != (record.departures, record.aborted):
         raise _broken(record, "The stated “departures” or “aborted” is not what the steps give.")
 
@@ -73,25 +75,30 @@ def encode_frames(record: MatchRecord, steps: Sequence[Step], budget: Budget | N
     return b"".join([*parts, packer.flush()])
 
 
+def game_played(record: MatchRecord) -> Game:
+    """The version that it was played under, if the game has kept that; otherwise the newest."""
+    return find_game(record.game).at_version(record.game_version)
+
+
 def _broken(record: MatchRecord, fault: str) -> Refused:
-    game = find_game(record.game)
+    game = game_played(record)
     if record.game_version < game.version:
         fault += f" It was played under older rules of {game.title} than these."
     return Refused(fault, "bad_request")
 
 
 def _begin(room: Room, record: MatchRecord) -> None:
-    room.begin_match(record.seed)
+    room.begin_match(record.seed, game_played(record))
     room.state.paired = record.rated
     if not record.departures:  # The older release that ended this match counted it, moves or no moves.
         for index in range(len(record.entrants)):
-            room.seat(index).acts = 1
+            room.state.seat(index).acts = 1
     assert room.state.recording is not None
     room.state.recording.replay = record.replay
 
 
 def _seat(record: MatchRecord) -> RoomMachine:
-    game = find_game(record.game)
+    game = game_played(record)
     if record.game_version > game.version:
         raise Refused(f"This match was played under newer rules of {game.title} than these.", "bad_request")
     state = new_room(
@@ -108,7 +115,12 @@ def _seat(record: MatchRecord) -> RoomMachine:
             f"The settings ask for {len(state.seats)} seats, but {len(record.entrants)} are listed.",
             "bad_request",
         )
+    if len(record.options) not in (0, len(state.seats)):
+        raise Refused(
+            f"The “options” must have one entry for each of the {len(state.seats)} seats.", "bad_request"
+        )
     state.extras.unattended = True
+    state.extras.options = {f"p{index}": picked for index, picked in enumerate(record.options)}
     host = state.members.pop("host")
     for index, entrant in enumerate(record.entrants):
         player = f"p{index}"
@@ -152,7 +164,7 @@ def _take(machine: RoomMachine, now: int, step: Step) -> Change:
 
 
 def _set_status(room: Room, index: int, status: Status, departure: str | None) -> None:
-    seat = room.seat(index)
+    seat = room.state.seat(index)
     seat.ai, seat.online, seat.ready = status.ai, status.online, status.ready
     if status.resigned:
         room.depart(index, departure or "resigned")

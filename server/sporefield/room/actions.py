@@ -80,6 +80,12 @@ class StillHere(Action, frozen=True, tag="room.here"):
     pass
 
 
+class PickOptions(Action, frozen=True, tag="room.options"):
+    options: dict[str, Any]
+    seat: SeatNumber | None = None
+    """The seat of an AI, for which the host picks."""
+
+
 class Joined(Event):
     player: str
     name: str
@@ -144,7 +150,8 @@ class MatchEnd(Event):
 SEATING = (AddAi, RemoveAi, Sit, Stand)
 ANY_TIME = (Kick, Ready, Resign, Autoplay, Claim, Replace, Chat, StillHere)
 ROOM_ACTIONS: Mapping[str, type[Action]] = {
-    type_name(action): action for action in (*SEATING, *ANY_TIME, Configure, Start, Rematch, ToLobby)
+    type_name(action): action
+    for action in (*SEATING, *ANY_TIME, Configure, Start, Rematch, ToLobby, PickOptions)
 }
 
 

@@ -37,8 +37,9 @@ def wait_for_player(machine: RoomMachine, now: int, kept_out: KeptOut) -> Change
     room, state, due = machine.room, machine.state, machine.due
     if machine.position.deadline != due or not room.in_match or not room.has_clock:
         return None
-    for index in machine.waiting:
-        seat = room.seat(index)
+    # The room is told whom the clock waits for, so that must not depend on a secret.
+    for index in room.playing() if room.waits_in_secret else machine.waiting:
+        seat = room.state.seat(index)
         excused = state.extras.excused.get(seat.player, 0) > due
         if seat.ai is None and (excused or kept_out(seat.player, state.members[seat.player].nodes)):
             return machine.room_step(0, _wait, machine, index, now - due)
@@ -46,6 +47,6 @@ def wait_for_player(machine: RoomMachine, now: int, kept_out: KeptOut) -> Change
 
 
 def _wait(room: Room, machine: RoomMachine, index: int, overdue: int) -> None:
-    seat = room.seat(index)
+    seat = room.state.seat(index)
     is_back = seat.online and room.state.extras.excused.pop(seat.player, None) is not None
     machine.pause(overdue + (RETURN_MS if is_back else WAIT_MS), index)

@@ -21,7 +21,7 @@ def act_instead(
     room = machine.room
 
     def play() -> None:
-        room.emit(Fallback(turn.seat, level, turn.level))
-        room.play(Actor(room.seat(turn.seat).player, turn.seat), read_action(room.game, action))
+        room.emit(Fallback(turn.seat, level, turn.level), to=[turn.seat] if room.waits_in_secret else None)
+        room.play(Actor(room.state.seat(turn.seat).player, turn.seat), read_action(room.game, action))
 
     return machine.step(now, play)

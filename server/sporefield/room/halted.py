@@ -4,7 +4,7 @@ People can still come, chat and leave. The room's time stands still, so a build 
 it as if nothing had happened, and then tells the game who has come and gone.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, cast
 
 import msgspec
@@ -17,7 +17,7 @@ from sporefield.room import roster
 from sporefield.room.actions import Chat, Halted, Said
 from sporefield.room.machine import NEVER, Change, Position, RoomMachine
 from sporefield.room.root import Room, StepResult
-from sporefield.room.state import Halt
+from sporefield.room.state import Halt, Seat
 from sporefield.room.validation_text import in_players_words
 from sporefield.room.view import HALTED, room_view
 
@@ -59,6 +59,13 @@ class _HaltedRoom(Room):
     def rated(self) -> bool:
         return self.state.paired
 
+    @property
+    def version(self) -> int:
+        return self.state.extras.version
+
+    def shown_options(self, seat: Seat) -> dict[str, Any] | None:
+        return self.state.extras.options.get(seat.player)
+
     def take_step(
         self, change: Callable[..., object], args: Sequence[object], room_changed: bool
     ) -> StepResult:
@@ -67,9 +74,11 @@ class _HaltedRoom(Room):
             roster.pass_on_host(self)
         return StepResult(room_changed=True, taped=None, record=None)
 
-    def emit(self, *events: Event) -> None:
+    def emit(self, *events: Event, to: Iterable[int] | None = None) -> None:
         now = cast(_RootOnly, self._tree).real_now
-        super().emit(*(msgspec.structs.replace(e, at=now) if isinstance(e, Said) else e for e in events))
+        super().emit(
+            *(msgspec.structs.replace(e, at=now) if isinstance(e, Said) else e for e in events), to=to
+        )
 
     def claimable_at(self, index: int) -> int | None:
         return None
@@ -79,7 +88,7 @@ class _HaltedRoom(Room):
 
     def abandon(self, index: int) -> None:
         # Nobody should lose rating for giving up on a game that has failed.
-        self.seat(index).left, self.state.paired = True, False
+        self.state.seat(index).left, self.state.paired = True, False
 
     def close(self) -> None:
         self.state.closed = True
@@ -185,7 +194,7 @@ def _restore_running(snapshot: bytes) -> RoomMachine:
     if machine.has_ai and machine.room.in_match:
         game = machine.room.game
         for seat in machine.state.seats:
-            if seat and seat.ai and not seat.resigned and seat.ai not in game.levels:
+            if seat and seat.ai and not machine.state.is_out(seat) and seat.ai not in game.levels:
                 raise LookupError(f"{game.id} has no AI level “{seat.ai}”")
     return machine
 
@@ -195,7 +204,7 @@ def _bring_seat_up_to_date(machine: RoomMachine, index: int) -> Change | None:
     if seat is None or not seat.person:
         return None
     if seat.left:
-        return None if seat.resigned else machine.room_step(0, Room.abandon, index)
+        return None if machine.state.is_out(seat) else machine.room_step(0, Room.abandon, index)
     online = bool(machine.state.members[seat.player].nodes)
     return None if seat.online == online else machine.room_step(0, Room.set_online, index, online)
 

@@ -19,10 +19,18 @@ def note_action(state: RoomState, actor: Actor, now: int) -> None:
         state.extras.awaited_since.pop(actor.seat, None)
 
 
-def follow_turns(state: RoomState, waiting: Container[int], now: int) -> None:
-    """Time each person whose move it is, while some other person has none to make."""
-    playing = [(index, seat) for index, seat in state.people() if not seat.resigned]
-    someone_waits = any(index not in waiting and not state.is_served(seat) for index, seat in playing)
+def follow_turns(state: RoomState, waiting: Container[int] | None, now: int) -> None:
+    """Time each person whose move it is, while some other person has none to make.
+
+    `waiting` is None where it is a secret. Everyone is timed then, or being idle would give them away.
+    """
+    playing = [(index, seat) for index, seat in state.people() if not state.is_out(seat)]
+    if waiting is None:
+        waiting, someone_waits = range(len(state.seats)), len(state.people()) > 1
+    else:
+        # Someone who has been eliminated waits too, for a result that may be theirs.
+        staying = [(index, seat) for index, seat in state.people() if not seat.resigned]
+        someone_waits = any(index not in waiting and not state.is_served(seat) for index, seat in staying)
     extras = state.extras
     extras.awaited_since = {
         index: extras.awaited_since.get(index, now)

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, cast
 
 import msgspec
+from msgspec import Raw
 
 from sporefield.engine import Action, Actor, Event, Game, Refused, View
 from sporefield.engine.tree import Tree
@@ -16,6 +17,7 @@ from sporefield.room import idle, roster
 from sporefield.room.actions import ROOM_ACTIONS, Departure, Paused, Said, read_action
 from sporefield.room.catalog import complete_settings, stored_settings
 from sporefield.room.ids import derive
+from sporefield.room.reserved import reserve
 from sporefield.room.root import Room
 from sporefield.room.state import Member, Patience, Person, RoomState
 from sporefield.room.tape import MatchRecord, Taped
@@ -38,6 +40,7 @@ class Position(msgspec.Struct, frozen=True, gc=False):
 class Change(msgspec.Struct, gc=False):
     position: Position
     events: list[Event]
+    """Those that everyone gets."""
     encoded_events: bytes
     patch: Patch
     private: dict[str, Patch]
@@ -50,6 +53,10 @@ class Change(msgspec.Struct, gc=False):
     """Players who do not get its events."""
     for_members: bool = False
     """The room's crowd does not get its events, which only tell of that crowd."""
+    private_events: dict[str, Raw] = {}
+    """By player, for those who get more than `events`: all that they get, encoded."""
+    decoys: Sequence[Change] = ()
+    """Empty changes that must be committed before this one: see `room/cover.py`."""
 
 
 class AiTurn(msgspec.Struct, frozen=True, gc=False):
@@ -65,7 +72,7 @@ def new_room(
     code: str,
     game: Game,
     settings: Mapping[str, Any],
-    people: Sequence[Person],
+    people: Sequence[Person] = (),
     *,
     now: int,
     secret: int,
@@ -73,15 +80,19 @@ def new_room(
     paired: bool = False,
     patience: Patience | None = None,
     paused: int = 0,
+    reserved: Sequence[Person | str] = (),
 ) -> RoomState:
-    """A room in which `people` are seated, and still offline. The first is its host."""
-    complete = complete_settings(game, settings)
+    """A room in which `people` are seated, and still offline. The first is its host.
+
+    A room with `reserved` seats, each a person or an AI level, has no other `people` and no host.
+    """
+    complete = complete_settings(game, {"seats": len(reserved), **settings} if reserved else settings)
     state = RoomState(
         code=code,
         game=game.id,
         settings=stored_settings(game, complete),
         private=private,
-        host=people[0].player,
+        host="" if reserved else people[0].player,
         seats=[None] * complete["seats"],
         members={person.player: Member(person.name, person.bot, []) for person in people},
         secret=secret,
@@ -93,6 +104,8 @@ def new_room(
     )
     for person in people:
         roster.take_seat(state, person.player, None)
+    if reserved:
+        reserve(state, game, reserved)
     return state
 
 
@@ -167,7 +180,7 @@ class RoomMachine:
         if turn not in self.ai_turns():
             return None
         room = self.room
-        actor = Actor(room.seat(turn.seat).player, turn.seat)
+        actor = Actor(room.state.seat(turn.seat).player, turn.seat)
         return self.step(now, room.play, actor, read_action(room.game, action))
 
     def join(self, now: int, person: Person, node: str, watch: bool) -> Change | None:
@@ -224,6 +237,13 @@ class RoomMachine:
     def ai_seed(self, turn: AiTurn) -> int:
         return derive(self.state.secret, "ai", turn.phase_id, turn.seat, turn.acts)
 
+    def ai_pause(self, turn: AiTurn, now: int) -> int:
+        """The milliseconds that the AI lets pass before it moves."""
+        cover = self.state.extras.cover
+        if cover is not None and turn.seat in cover.owed:
+            return max(0, cover.owed[turn.seat] - now)
+        return self.tree.phases[-1].ai_pause
+
     def sight(self, seat: int | None, now: int) -> View:
         """A seat's view as plain data. It goes through the wire's encoding, so it can hold nothing more."""
         taken = None if seat is None else self.state.seats[seat]
@@ -245,12 +265,13 @@ class RoomMachine:
         self, now: int, change: Callable[..., object], *args: object, room_changed: bool = False
     ) -> Change:
         """Call `change(*args)`. If anything raises, the room is as it was before."""
-        tree = self.tree
+        tree, before = self.tree, self.position
         tree.begin(now)
         try:
             result = self.room.take_step(change, args, room_changed)
             # Before the commit, so that an event or a view that cannot be encoded also undoes the step.
             encoded_events = _encode(tree.events)
+            private_events = self._private_events() if tree.whispers else {}
             views = self._capture(result.room_changed)
             events = tree.commit()
         except BaseException:
@@ -269,7 +290,14 @@ class RoomMachine:
             result.taped,
             result.record,
             self.room.shielded_from_watchers() if result.room_changed and _watcher_spoke(events) else (),
+            False,
+            private_events,
+            [_nothing(before)] * result.decoys if result.decoys else (),
         )
+
+    def _private_events(self) -> dict[str, Raw]:
+        heard = {seat.player: self.tree.events_for(index) for index, seat in self.state.people()}
+        return {player: Raw(_encode(events)) for player, events in heard.items() if events is not None}
 
     def _take_room_action(self, room: Room, actor: Actor, action: Action) -> None:
         idle.note_action(room.state, actor, self.tree.now)
@@ -320,7 +348,11 @@ class RoomMachine:
         self.position = Position(path, phase_id, deadline)
         self.due = deadline if deadline is not None and deadline < due else due
         seated = [(index, seat.player) for index, seat in enumerate(seats) if seat and not seat.left]
-        return capture(root, tree.waiting_for(room.playing()), below, seated)
+        return capture(root, tree.waiting_for(room.playing()), below, seated, room.waits_in_secret)
+
+
+def _nothing(position: Position) -> Change:
+    return Change(position, [], _encode([]), [], {}, room_changed=False, taped=None, record=None)
 
 
 def _watcher_spoke(events: Sequence[Event]) -> bool:

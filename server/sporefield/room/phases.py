@@ -8,12 +8,13 @@ from msgspec import Raw
 
 from sporefield.engine import Action, Actor, Phase, Refused
 from sporefield.engine.views import Fields
-from sporefield.room import roster, served
+from sporefield.room import options, roster, served, versions
 from sporefield.room.actions import (
     SEATING,
     AddAi,
     Configure,
     Configured,
+    PickOptions,
     Rematch,
     RemoveAi,
     Sit,
@@ -34,7 +35,7 @@ ARRIVAL_WAIT = 15_000
 
 class Lobby(Phase["Room", None]):
     id = "lobby"
-    actions = (*SEATING, Configure, Start)
+    actions = (*SEATING, Configure, Start, PickOptions)
 
     def initialize(self) -> None:
         if self.parent.state.paired:
@@ -48,6 +49,8 @@ class Lobby(Phase["Room", None]):
         if room.state.paired:
             raise Refused("A quick match starts by itself, with the standard settings.")
         match action:
+            case PickOptions():
+                _pick_options(room, actor, action)
             case Configure():
                 room.require_host(actor, "change the settings")
                 self._configure(action.settings)
@@ -75,6 +78,7 @@ class Lobby(Phase["Room", None]):
 
     def _configure(self, changes: dict[str, Any]) -> None:
         room, state = self.parent, self.parent.state
+        versions.renew_settings(state, room.game)
         former = shown_settings(state.game, state.settings)
         settings = complete_settings(room.game, former | changes)
         state.settings = stored_settings(room.game, settings)
@@ -102,7 +106,7 @@ class Finished(Phase["Room", Fields]):
     """Its state is the match's last public view."""
 
     id = "finished"
-    actions = (*SEATING, Rematch, ToLobby)
+    actions = (*SEATING, Rematch, ToLobby, PickOptions)
 
     def initialize(self, last_view: Fields) -> None:
         self.state = last_view
@@ -119,9 +123,12 @@ class Finished(Phase["Room", Fields]):
                 room.require_seat(actor).rematch = True
                 if all(seat.rematch and seat.online for seat in _who_must_agree(room, actor)):
                     room.begin_match()
+            case PickOptions():
+                _pick_options(room, actor, action)
             case ToLobby():
                 room.require_host(actor, "go back to the settings")
-                room.state.outcome = None
+                room.state.outcome, room.state.extras.eliminated = None, []
+                versions.renew_settings(room.state, room.game)
                 for _, seat in room.state.people():
                     seat.resigned = False
                 room.state.withdraw_rematches()
@@ -138,11 +145,30 @@ def _who_must_agree(room: Room, actor: Actor) -> list[Seat]:
     if state.free_seat() is not None:
         raise Refused("A seat is still free. Invite someone or add an AI first.")
     served.require_online(state)
+    for seat in state.seats:
+        if seat and seat.ai:  # A newer version of the game may lack the level.
+            read_level(room.game, seat.ai)
     return [seat for index, seat in state.people() if index != actor.seat and not state.is_served(seat)]
+
+
+def _pick_options(room: Room, actor: Actor, action: PickOptions) -> None:
+    state = room.state
+    if action.seat is None or action.seat == actor.seat:
+        seat: Seat | None = room.require_seat(actor)
+    else:
+        room.require_host(actor, "pick for an AI")
+        seat = state.seats[action.seat] if action.seat < len(state.seats) else None
+        if seat and seat.person and not state.is_served(seat):
+            raise Refused(f"{seat.name} picks their own options.", "forbidden")
+    if seat is None:
+        raise Refused("No AI sits in that seat.")
+    options.pick(state, room.game, seat, action.options)
 
 
 def _change_seating(room: Room, actor: Actor, action: Action) -> None:
     state = room.state
+    if state.extras.reserved:
+        raise Refused("The seats of this room are reserved, and cannot be changed.", "forbidden")
     match action:
         case Sit():
             if action.seat is None and state.seat_of(actor.player) is not None:
@@ -156,9 +182,7 @@ def _change_seating(room: Room, actor: Actor, action: Action) -> None:
             level, index = read_level(room.game, action.level), state.free_seat()
             if index is None:
                 raise Refused("Every seat is taken.", "room_full")
-            player = next(f"ai-{n}" for n in range(len(state.seats)) if state.seat_of(f"ai-{n}") is None)
-            name = f"{level.replace('_', ' ').capitalize()} AI"
-            state.seats[index] = Seat(player, name, person=False, ai=level, online=True, ready=True)
+            roster.seat_ai(state, index, level)
         case RemoveAi():
             room.require_host(actor, "remove an AI")
             seat = state.seats[action.seat] if action.seat < len(state.seats) else None

@@ -1,13 +1,45 @@
 """A match's result. The room's outcome and the stored record come from one place, so they always agree."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec import UNSET
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from sporefield.engine import Game
+from sporefield.room.options import shown_options
 from sporefield.room.state import Outcome, RoomState, Seat
 from sporefield.room.tape import MAX_STEPS, RECORD_VERSION, MatchRecord
+
+LARGEST_SCORE = 2**53 - 1
+"""JavaScript holds no larger whole number exactly."""
+
+
+class Ending(NamedTuple):
+    winners: list[int]
+    reason: str
+    places: list[int] | None = None
+    scores: list[int | float] | None = None
+
+
+def checked_ending(
+    seats: int,
+    winners: Sequence[int],
+    reason: str,
+    places: Sequence[int] | None,
+    scores: Sequence[float] | None,
+) -> Ending:
+    """A game's mistake fails its step, rather than a rating or a stored match later."""
+    for name, numbers in ("places", places), ("scores", scores):
+        if numbers is not None and (not isinstance(numbers, Sequence) or len(numbers) != seats):
+            raise ValueError(
+                f"{name} must be a list with one number for each of the {seats} seats: {numbers!r}"
+            )
+    if not all(type(place) is int and 1 <= place <= seats for place in places or ()):
+        raise ValueError(f"each place must be a whole number from 1 to {seats}: {places!r}")
+    if not all(type(one) in (int, float) and abs(one) <= LARGEST_SCORE for one in scores or ()):
+        raise ValueError(f"each score must be an int or a float, and no larger than 2**53 - 1: {scores!r}")
+    return Ending(list(winners), reason, list(places) if places else None, list(scores) if scores else None)
 
 
 def departure_of(state: RoomState, index: int) -> str | None:
@@ -16,9 +48,7 @@ def departure_of(state: RoomState, index: int) -> str | None:
     return state.extras.departures.get(index, "resigned") if seat and seat.resigned else None
 
 
-def record_of(
-    state: RoomState, game: Game, now: int, winners: list[int], reason: str, aborted: bool
-) -> MatchRecord:
+def record_of(state: RoomState, game: Game, now: int, ending: Ending, aborted: bool) -> MatchRecord:
     recording, seats = state.recording, [seat for seat in state.seats if seat]
     assert recording is not None
     return MatchRecord(
@@ -31,13 +61,17 @@ def record_of(
         seed=recording.seed,
         started=recording.started,
         ended=now,
-        winners=winners,
-        reason=reason,
+        winners=ending.winners,
+        reason=ending.reason,
         rated=state.paired and not (game.cooperative or aborted),
         steps=recording.steps,
         departures=[departure_of(state, index) for index in range(len(seats))],
         aborted=aborted,
         paired=state.paired,
+        room=state.code,
+        places=ending.places,
+        scores=ending.scores,
+        options=[picked for seat in seats if (picked := shown_options(state, game, seat)) is not None],
     )
 
 
@@ -52,13 +86,22 @@ def outcome_of(record: MatchRecord) -> Outcome:
         aborted=record.aborted,
         departures=record.departures,
         bots=[seat for seat, entrant in enumerate(record.entrants) if entrant.bot] or UNSET,
+        places=record.places,
+        scores=record.scores,
     )
 
 
-def shown_outcome(state: RoomState) -> Outcome | None:
+def shown_outcome(state: RoomState) -> dict[str, object] | None:
+    """With the fields that are left out of the stored one."""
+    if state.outcome is None:
+        return None
+    fields = asdict(_with_players(state, state.outcome))
+    return {name: value for name, value in fields.items() if value is not UNSET}
+
+
+def _with_players(state: RoomState, outcome: Outcome) -> Outcome:
     """An older release stored no players. Whoever still sits under the same name is taken to have played."""
-    outcome = state.outcome
-    if outcome is None or outcome.players:
+    if outcome.players:
         return outcome
     stayed: Sequence[Seat | None] = [
         seat if seat and seat.name == name else None

@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 
-from sporefield.engine import Action, Actor, Game, Phase, Refused
+from sporefield.engine import Action, Actor, Game, Phase, Refused, SeatStatus
 from sporefield.engine.views import public_fields
 from sporefield.engine.vocabulary import NO_SEAT
-from sporefield.room import idle, result, roster, served
+from sporefield.room import cover, idle, options, reserved, result, roster, served, versions
 from sporefield.room.actions import (
     ANY_TIME,
     Autoplay,
@@ -28,6 +28,7 @@ from sporefield.room.catalog import find_game, read_level, read_settings
 from sporefield.room.ids import derive, derive_id, shard_of
 from sporefield.room.phases import Finished, Lobby
 from sporefield.room.state import Entrant, Recording, RoomState, Seat
+from sporefield.room.status import StatusOfSeat
 from sporefield.room.tape import MAX_STEPS, MatchRecord, Status, Step, Taped
 from sporefield.room.text import clean_chat
 
@@ -43,6 +44,8 @@ class StepResult(msgspec.Struct, frozen=True, gc=False):
     taped: Taped | None
     record: MatchRecord | None
     """The match that the step ended."""
+    decoys: int = 0
+    """Empty updates that must go before the step's own: see `room/cover.py`."""
 
 
 class _OpenStep(msgspec.Struct):
@@ -50,7 +53,7 @@ class _OpenStep(msgspec.Struct):
 
     room_changed: bool
     taped: Taped | None = None
-    result: tuple[list[int], str] | None = None
+    ending: result.Ending | None = None
     departed: tuple[int, ...] = ()
     by_deadline: bool = False
 
@@ -69,7 +72,19 @@ class Room(Phase[None, RoomState]):
 
     @cached_property
     def game(self) -> Game:
-        return find_game(self.state.game)
+        return versions.game_of(self.state)
+
+    @property
+    def version(self) -> int:
+        """That of the match on show."""
+        return (versions.version_played(self.state, self.game) if self.state.outcome else self.game).version
+
+    @property
+    def waits_in_secret(self) -> bool:
+        return self.game.has_secret_waiting and self._tree.waits_in_secret
+
+    def shown_options(self, seat: Seat) -> dict[str, Any] | None:
+        return options.shown_options(self.state, self.game, seat)
 
     def declared_children(self) -> tuple[type[Phase[Any, Any]], ...]:
         return (*self.child_phases, self.game.match)
@@ -98,28 +113,40 @@ class Room(Phase[None, RoomState]):
         if self._times_turns and any(map(self._is_idle, self.state.extras.awaited_since)):
             step.room_changed = True  # The step may end that, which the view has to show.
         change(*args)
+        if step.room_changed and self._starts_by_itself():
+            self.begin_match()
         by_departure = self._result_by_resignation() if step.departed else None
-        ending, record = step.result or by_departure, None
+        ending, record = step.ending or by_departure, None
         if ending is not None and self.in_match:
-            aborted = by_departure is not None and any(not self.seat(seat).acts for seat in step.departed)
-            record = self._end_match(result.record_of(self.state, self.game, self.now, *ending, aborted))
-        if self._times_turns:
-            idle.follow_turns(self.state, self._tree.waiting_for(self.playing()), self.now)
-            self._set_clock()
+            aborted = by_departure is not None and any(
+                not self.state.seat(seat).acts for seat in step.departed
+            )
+            record = self._end_match(result.record_of(self.state, self.game, self.now, ending, aborted))
         if step.room_changed and not self.state.closed:
             self._follow_roster()
-        return StepResult(step.room_changed, step.taped, record)
+        decoys = self._follow_secrets() if self.game.has_secret_waiting or self.state.extras.cover else 0
+        if self._times_turns:
+            waiting = None if self.waits_in_secret else self._tree.waiting_for(self.playing())
+            idle.follow_turns(self.state, waiting, self.now)
+            self._set_clock()
+        return StepResult(step.room_changed, step.taped, record, decoys)
 
     # What a game may ask of its table.
 
-    def seat(self, seat: int) -> Seat:
-        taken = self.state.seats[seat]
-        if taken is None:
-            raise LookupError(f"seat {seat} is free")
-        return taken
+    def seat(self, seat: int) -> SeatStatus:
+        return StatusOfSeat(self.state, self.game, seat)
 
     def playing(self) -> list[int]:
-        return [index for index, seat in enumerate(self.state.seats) if seat and not seat.resigned]
+        out = self.state.extras.eliminated
+        return [
+            i for i, seat in enumerate(self.state.seats) if seat and not (seat.resigned or seat.player in out)
+        ]
+
+    def eliminate(self, seat: int) -> None:
+        taken = self.state.seat(seat)
+        if not self.state.is_out(taken):
+            self.state.extras.eliminated.append(taken.player)
+            self._step.room_changed = True
 
     def resign(self, seat: int) -> None:
         self.depart(seat, "time" if self._step.by_deadline else "resigned")
@@ -129,8 +156,14 @@ class Room(Phase[None, RoomState]):
             if seat and seat.person and seat.ready:
                 seat.ready, self._step.room_changed = False, True
 
-    def finish(self, winners: Sequence[int], reason: str) -> None:
-        self._step.result = list(winners), reason
+    def finish(
+        self,
+        winners: Sequence[int],
+        reason: str,
+        places: Sequence[int] | None = None,
+        scores: Sequence[float] | None = None,
+    ) -> None:
+        self._step.ending = result.checked_ending(len(self.state.seats), winners, reason, places, scores)
 
     # Actions.
 
@@ -142,13 +175,15 @@ class Room(Phase[None, RoomState]):
         return Actor(player, NO_SEAT if seat is None else seat)
 
     def require_host(self, actor: Actor, deed: str) -> None:
+        if self.state.extras.reserved:
+            raise Refused(f"The site has set this room up, so nobody in it can {deed}.", "forbidden")
         if actor.player != self.state.host:
             raise Refused(f"Only the host can {deed}.", "forbidden")
 
     def require_seat(self, actor: Actor) -> Seat:
         if actor.seat == NO_SEAT:
             raise Refused("You are watching. Only a seated player can do that.", "forbidden")
-        return self.seat(actor.seat)
+        return self.state.seat(actor.seat)
 
     def require_contestant(self, actor: Actor) -> Seat:
         seat = self.require_seat(actor)
@@ -156,12 +191,17 @@ class Room(Phase[None, RoomState]):
             raise Refused("No match is being played.")
         if seat.resigned:
             raise Refused("You have resigned from this match.")
+        if seat.player in self.state.extras.eliminated:
+            raise Refused("You are out of this match.")
         return seat
 
     def play(self, actor: Actor, action: Action) -> None:
         """One of the game's own actions, whether a person or an AI chose it."""
         self.require_contestant(actor).acts += 1
-        self.state.extras.awaited_since.pop(actor.seat, None)
+        if self.waits_in_secret:
+            cover.count_update(self.state, actor.seat)
+        else:
+            self.state.extras.awaited_since.pop(actor.seat, None)
         self.tape(actor.seat, action)
         self._tree.dispatch(actor, action)
 
@@ -197,9 +237,9 @@ class Room(Phase[None, RoomState]):
                 self._hand_to_ai(action.seat, action.level, stand_in=True)
 
     def claimable_at(self, index: int) -> int | None:
-        seat = self.seat(index)
+        seat = self.state.seat(index)
         since = self._idle_at(index) if seat.online and self._is_idle(index) else seat.away_since
-        if since is None or seat.resigned or seat.ai or not self.in_match:
+        if since is None or self.state.is_out(seat) or seat.ai or not self.in_match:
             return None
         return None if self.has_clock else since + self.state.patience.claim
 
@@ -218,10 +258,12 @@ class Room(Phase[None, RoomState]):
         return [seat.player for _, seat in self.state.people()] if self.in_match and self.rated else []
 
     def _require_absent(self, actor: Actor, index: int) -> None:
-        self.require_contestant(actor)
+        # Someone who was eliminated may be the only one left to wait for the result.
+        if not (self.in_match and self.state.is_eliminated(self.require_seat(actor))):
+            self.require_contestant(actor)
         if index >= len(self.state.seats) or index == actor.seat:
             raise Refused("That is not another player's seat.")
-        seat = self.seat(index)
+        seat = self.state.seat(index)
         since = self.claimable_at(index)
         if since is None:
             raise Refused(
@@ -234,16 +276,20 @@ class Room(Phase[None, RoomState]):
     def _hand_to_ai(self, index: int, level: str | None, stand_in: bool) -> None:
         if self.rated and level is not None:
             raise Refused("An AI cannot play in a rated match.")
-        seat = self.seat(index)
+        seat = self.state.seat(index)
         seat.ai, seat.stand_in = None if level is None else read_level(self.game, level), stand_in
         self.announce(index)
 
     # The course of a match.
 
-    def begin_match(self, seed: int | None = None) -> None:
+    def begin_match(self, seed: int | None = None, game: Game | None = None) -> None:
+        """A replay gives the seed and the version of the game."""
         state = self.state
+        self.game = game or self.game
+        versions.renew_settings(state, self.game)
+        state.extras.version, state.extras.eliminated = self.game.version, []
         state.matches += 1
-        seats = [self.seat(index) for index in range(len(state.seats))]
+        seats = [self.state.seat(index) for index in range(len(state.seats))]
         for seat in seats:
             seat.resigned = seat.rematch = False
             seat.acts = 0
@@ -261,7 +307,7 @@ class Room(Phase[None, RoomState]):
         self.set_child(self.game.match, read_settings(self.game, state.settings))
 
     def set_online(self, index: int, online: bool) -> None:
-        seat = self.seat(index)
+        seat = self.state.seat(index)
         seat.online, seat.away_since = online, None if online else self.now
         self.state.extras.awaited_since.pop(index, None)
         if not online and not self.in_match:
@@ -272,14 +318,14 @@ class Room(Phase[None, RoomState]):
 
     def abandon(self, index: int) -> None:
         """The seat's player has left the room in mid-match."""
-        seat = self.seat(index)
+        seat = self.state.seat(index)
         seat.left, seat.online, seat.ai = True, False, None
         self.depart(index, "left")
         self.announce(index)
 
     def depart(self, index: int, how: str) -> None:
-        seat, step = self.seat(index), self._step
-        if not seat.resigned:
+        seat, step = self.state.seat(index), self._step
+        if not self.state.is_out(seat):
             seat.resigned, self.state.extras.departures[index] = True, how
             step.departed, step.room_changed = (*step.departed, index), True
             self.emit(Resigned(index))
@@ -287,7 +333,7 @@ class Room(Phase[None, RoomState]):
     def announce(self, index: int) -> None:
         """Tell the game that a seat's status has changed."""
         if self.in_match:
-            seat = self.seat(index)
+            seat = self.state.seat(index)
             status = Status(seat.ai, seat.online, seat.ready, seat.resigned)
             self.tape(index, status=status, departure=self.state.extras.departures.get(index))
             self._tree.announce_seat(index)
@@ -311,20 +357,47 @@ class Room(Phase[None, RoomState]):
         self.state.closed = self._step.room_changed = True
 
     def _follow_roster(self) -> None:
-        """Start a quick match whose players have arrived, find a host, and set the room's own clock."""
+        """Find a host, and set the room's own clock."""
         state = self.state
-        if state.paired and not self.in_match and all(seat and seat.online for seat in state.seats):
-            self.begin_match()
+        state.forget_the_unseated()
         roster.pass_on_host(self)
-        while heir := idle.follow_host(state, self.now):
+        while not state.extras.reserved and (heir := idle.follow_host(state, self.now)):
             roster.make_host(self, heir)
         self._set_clock()
 
-    def _result_by_resignation(self) -> tuple[list[int], str] | None:
+    def _starts_by_itself(self) -> bool:
+        state = self.state
+        if state.closed or self.in_match:
+            return False
+        if state.extras.reserved:
+            return not state.matches and reserved.have_all_come(state, self.now)
+        return state.paired and all(seat and seat.online for seat in state.seats)
+
+    def _follow_secrets(self) -> int:
+        """Returns the number of decoys still owed by a secret phase that has just ended."""
+        state, tree, extras = self.state, self._tree, self.state.extras
+        if extras.unattended:
+            return 0
+        former = extras.cover
+        if former is None or former.phase_id != tree.phase_id:
+            extras.cover = None
+            if self.waits_in_secret:
+                pause = tree.phases[-1].ai_pause
+                extras.cover = cover.begin(state, self.game, tree.phase_id, pause, self.playing(), self.now)
+            if former or extras.cover:
+                extras.awaited_since = {}
+        self._set_clock()
+        return len(former.owed) if former and former is not extras.cover else 0
+
+    def _result_by_resignation(self) -> result.Ending | None:
         playing = self.playing()
         if self.game.cooperative:
-            return None if any(self.seat(index).person for index in playing) else ([], "resign")
-        return (playing, "resign") if len(playing) <= 1 else None
+            return (
+                None
+                if any(self.state.seat(index).person for index in playing)
+                else result.Ending([], "resign")
+            )
+        return result.Ending(playing, "resign") if len(playing) <= 1 else None
 
     def _end_match(self, record: MatchRecord) -> MatchRecord:
         state = self.state
@@ -339,6 +412,7 @@ class Room(Phase[None, RoomState]):
         self.clear_ready()
         self.emit(MatchEnd(outcome.winner, outcome.winners, outcome.reason))
         self.set_child(Finished, last_view)
+        self.game = find_game(state.game)
         return record
 
     # The room's own clock.
@@ -351,7 +425,13 @@ class Room(Phase[None, RoomState]):
     def _set_clock(self) -> None:
         waits = [self.state.host_until, *map(self._idle_at, self.state.extras.awaited_since)]
         coming = (at for at in waits if at is not None and at > self.now)
-        self.deadline = min([self._expiry(), *coming, *served.stand_in_times(self).values()])
+        decoys = (max(at, self.now) for at in self._decoy_times().values())
+        self.deadline = min([self._expiry(), *coming, *decoys, *served.stand_in_times(self).values()])
+
+    def _decoy_times(self) -> dict[int, int]:
+        if self.state.extras.cover is None:
+            return {}
+        return cover.decoy_times(self.state, self._tree.waiting_for(self.playing()))
 
     def _expiry(self) -> int:
         idle = self.state.patience.idle
@@ -366,6 +446,8 @@ class Room(Phase[None, RoomState]):
         elif absent := [index for index, at in served.stand_in_times(self).items() if at <= self.now]:
             # A step can tape the status of one seat, so the next gets a deadline of its own.
             self._hand_to_ai(absent[0], next(iter(self.game.levels)), stand_in=True)
+        elif quiet := [index for index, at in self._decoy_times().items() if at <= self.now]:
+            cover.count_update(self.state, quiet[0])
 
     def on_pause(self, milliseconds: int) -> None:
         state = self.state
@@ -373,6 +455,7 @@ class Room(Phase[None, RoomState]):
         if state.host_away_since is not None:
             state.host_away_since += milliseconds
         idle.pause(state, milliseconds)
+        cover.pause(state, milliseconds)
         for seat in state.seats:
             if seat and seat.away_since is not None:
                 seat.away_since += milliseconds

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import count
 from typing import TYPE_CHECKING
 
 from sporefield.engine import Refused
@@ -50,6 +51,8 @@ def join(room: Room, person: Person, node: str, watch: bool) -> None:
 
 
 def take_seat(state: RoomState, player: str, index: int | None) -> None:
+    if state.extras.reserved:
+        raise Refused("The seats of this room are reserved. You can still watch.", "room_full")
     if index is None:
         index = state.free_seat()
         if index is None:
@@ -65,11 +68,18 @@ def take_seat(state: RoomState, player: str, index: int | None) -> None:
     state.seats[index] = Seat(player, member.name, bot=member.bot, online=bool(member.nodes))
 
 
+def seat_ai(state: RoomState, index: int, level: str) -> None:
+    player = next(f"ai-{n}" for n in count() if state.seat_of(f"ai-{n}") is None)
+    first, taken = f"{level.replace('_', ' ').capitalize()} AI", {seat.name for seat in state.seats if seat}
+    name = next(name for n in count(1) if (name := first if n == 1 else f"{first} {n}") not in taken)
+    state.seats[index] = Seat(player, name, person=False, ai=level, online=True, ready=True)
+
+
 def rename(room: Room, player: str, name: str) -> None:
     member = room.state.members[player]
     member.name = name
     if (index := room.state.seat_of(player)) is not None:
-        seat = room.seat(index)
+        seat = room.state.seat(index)
         seat.name, seat.bot = name, member.bot
 
 
@@ -79,12 +89,12 @@ def set_presence(room: Room, player: str, node: str, present: bool) -> None:
     member.nodes = [other for other in member.nodes if other != node] + [node] * present
     index, online = state.seat_of(player), bool(member.nodes)
     # Visitors come and go in a listed lobby, and must not keep a forgotten one open.
-    if player == state.host or (index is not None and state.matches):
+    if player == state.host or (index is not None and (state.matches or state.extras.reserved)):
         state.active_at = room.now
     if index is None:
         if not online and player != state.host:
             remove(room, player, "away")
-    elif room.seat(index).online != online:
+    elif room.state.seat(index).online != online:
         room.set_online(index, online)
 
 
@@ -108,7 +118,12 @@ def kick(room: Room, player: str) -> None:
 def remove(room: Room, player: str, reason: Departure) -> None:
     state = room.state
     index = state.seat_of(player)
-    room.emit(Left(player, state.members.pop(player).name, index, reason))
+    room.emit(Left(player, state.members[player].name, index, reason))
+    if index is not None and state.extras.reserved and not state.matches:  # The seat waits for their return.
+        state.members[player].nodes, seat = [], state.seat(index)
+        seat.online, seat.ready, seat.away_since = False, False, None
+        return
+    del state.members[player]
     if index is not None and room.in_match:
         room.abandon(index)
     elif index is not None:
@@ -117,7 +132,8 @@ def remove(room: Room, player: str, reason: Departure) -> None:
         if state.paired:
             room.close()
     state.extras.served = [bot for bot in state.extras.served if bot != player]
-    if len(state.members) == len(state.extras.served):
+    # The back end that set a match up expects its result, even if only AIs are left to play it.
+    if len(state.members) == len(state.extras.served) and not (state.extras.reserved and room.in_match):
         room.close()
 
 
@@ -133,6 +149,8 @@ def make_host(room: Room, player: str) -> None:
 def pass_on_host(room: Room) -> None:
     """Pass the room on if its host has left, or has been away for too long and someone else is here."""
     state = room.state
+    if state.extras.reserved:
+        return
     host = state.members.get(state.host)
     if host is not None and host.nodes:
         state.host_away_since = None

@@ -54,7 +54,7 @@ def stand_in_times(room: Room) -> dict[int, int]:
     return {
         index: max(room.now, taken.away_since + GRACE_MS, state.extras.excused.get(taken.player, 0))
         for index, taken in _seats(state)
-        if taken.away_since is not None and taken.ai is None and not taken.resigned
+        if taken.away_since is not None and taken.ai is None and not state.is_out(taken)
     }
 
 

@@ -50,7 +50,7 @@ class Seat(msgspec.Struct, array_like=True, gc=False):
     """Counts its moves, so that two nodes thinking for one AI cannot both move."""
 
 
-class Outcome(msgspec.Struct, frozen=True):
+class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
     winner: int | None
     winners: list[int]
     reason: str
@@ -61,6 +61,8 @@ class Outcome(msgspec.Struct, frozen=True):
     departures: list[str | None] = []
     bots: list[int] | msgspec.UnsetType = msgspec.UNSET
     """The seats that bots played, if there were any."""
+    places: list[int] | None = None
+    scores: list[int | float] | None = None
 
 
 class Entrant(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -95,6 +97,14 @@ class Halt(msgspec.Struct):
     """For the operator. It may hold a secret of the match, so no player is shown it."""
 
 
+class Cover(msgspec.Struct):
+    """The updates that a phase with `secret_waiting` still owes: see `room/cover.py`."""
+
+    phase_id: int
+    owed: dict[int, int]
+    """By seat: when its update is to come."""
+
+
 class Extras(msgspec.Struct, omit_defaults=True):
     """What most rooms do not use. These are stored by name, and only while they differ from their default."""
 
@@ -113,6 +123,15 @@ class Extras(msgspec.Struct, omit_defaults=True):
     """The members that are bots which a host has seated like a level."""
     unattended: bool = False
     """No person waits here, as in a replay, so a slow move sets off no deadline."""
+    eliminated: list[str] = []
+    """The players whose seats the game put out of the running or last match."""
+    options: dict[str, dict[str, Any]] = {}
+    """By player: the seat options that they have picked."""
+    version: int = 1
+    """That of the game when the running or last match began."""
+    cover: Cover | None = None
+    reserved: bool = False
+    """See `room/reserved.py`."""
 
 
 class RoomState(msgspec.Struct, array_like=True):
@@ -161,6 +180,25 @@ class RoomState(msgspec.Struct, array_like=True):
     @property
     def watchers(self) -> int:
         return len(self.members) - len(self.people()) + self.crowd_size()
+
+    def seat(self, index: int) -> Seat:
+        taken = self.seats[index]
+        if taken is None:
+            raise LookupError(f"seat {index} is free")
+        return taken
+
+    def is_eliminated(self, seat: Seat) -> bool:
+        return seat.player in self.extras.eliminated
+
+    def is_out(self, seat: Seat) -> bool:
+        return seat.resigned or seat.player in self.extras.eliminated
+
+    def forget_the_unseated(self) -> None:
+        extras = self.extras
+        if extras.options or extras.eliminated:
+            seated = {seat.player for seat in self.seats if seat}
+            extras.options = {player: picked for player, picked in extras.options.items() if player in seated}
+            extras.eliminated = [player for player in extras.eliminated if player in seated]
 
     def is_served(self, seat: Seat) -> bool:
         return seat.player in self.extras.served

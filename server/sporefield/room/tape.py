@@ -66,6 +66,12 @@ class MatchRecord(msgspec.Struct, frozen=True, array_like=True):
     aborted: bool = False
     paired: bool = False
     """Quick match made it."""
+    room: str = ""
+    """Its code. Empty for an uploaded match, and where an older release ended it."""
+    places: list[int] | None = None
+    scores: list[int | float] | None = None
+    options: list[dict[str, Any]] = []
+    """For each seat, if the game has seat options."""
 
 
 def read_tape(tape: bytes, steps: int) -> list[Step]:

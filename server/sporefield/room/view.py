@@ -28,6 +28,8 @@ class SeatView(msgspec.Struct, gc=False, omit_defaults=True):
     rematch: bool
     claimable_at: int | None
     departure: str | None
+    eliminated: bool
+    options: dict[str, Any] | None
     served: bool = False
 
 
@@ -56,6 +58,7 @@ def room_view(room: Room) -> dict[str, object]:
     watching = (Watcher(p, member.name, member.bot) for p, member in state.members.items() if p not in seated)
     return {
         "game": state.game,
+        "version": room.version,
         "host": state.host,
         "host_until": None if room.in_match or state.extras.unattended else state.host_until,
         "settings": shown_settings(state.game, state.settings),
@@ -73,6 +76,8 @@ def room_view(room: Room) -> dict[str, object]:
                 seat.rematch,
                 room.claimable_at(index),
                 departure_of(state, index) if room.in_match else None,
+                state.is_eliminated(seat),
+                room.shown_options(seat),
                 state.is_served(seat),
             )
             for index, seat in enumerate(state.seats)
@@ -80,6 +85,7 @@ def room_view(room: Room) -> dict[str, object]:
         "watchers": state.watchers,
         "audience": list(islice(watching, NAMED_WATCHERS)),
         "private": state.private,
+        "reserved": state.extras.reserved,
         "rated": room.rated,
         "outcome": shown_outcome(state),
         "halted": HALTED if state.extras.halt else None,

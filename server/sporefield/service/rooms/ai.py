@@ -32,7 +32,7 @@ CLOCK_MARGIN = GRACE_SECONDS + 0.5
 
 def choose(game: str, level: str, view: View, seed: int, budget: Budget) -> Any:
     """An AI's action as plain data, or None."""
-    ai = find_game(game).levels[level]
+    ai = find_game(game).at_version(view["version"]).levels[level]
     return plain(ai.choose(view, seed, with_own_steps(ai, view, budget)))
 
 
@@ -88,7 +88,7 @@ class AiJob(AwaitedJob[None]):
         machine, turn, change = current.machine, self._turn, None
         if machine is None or machine.state.closed or turn not in machine.ai_turns():
             return Effect()
-        self.player = machine.room.seat(turn.seat).player
+        self.player = machine.state.seat(turn.seat).player
         if self._level is not None:
             change = play_quickly(machine, turn, self._level, current.now)
         elif self._move is not None:
@@ -117,7 +117,7 @@ class AiSeats:
         if level.seconds:
             view = machine.sight(turn.seat, now_ms())
             question = Question(machine.state.game, turn.level, view, machine.ai_seed(turn))
-        pause = machine.tree.phases[-1].ai_pause / 1000
+        pause = machine.ai_pause(turn, now_ms()) / 1000
         self._playing[code, turn] = self._tasks.spawn(self._play(code, turn, level, question, pause, run))
 
     async def _play(

@@ -1,6 +1,6 @@
 """Fan-out: the connections that follow a room on this node, and what each is sent."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Protocol
 
 from msgspec import Raw
@@ -39,6 +39,8 @@ def update_for(code: str, entry: Entry, player: str | None, in_crowd: bool = Fal
     private = entry.private.get(player) if player else None
     patch = entry.patch + private if private else entry.patch
     events = _NO_EVENTS if player in entry.withheld or (in_crowd and entry.for_members) else entry.events
+    if player in entry.private_events:
+        events = entry.private_events[player]
     return encode(
         Update(code, entry.seq, entry.commit, entry.phase, entry.phase_id, entry.deadline, events, patch)
     )
@@ -88,12 +90,15 @@ class Audience:
 
     def broadcast(self, entry: Entry) -> None:
         """The public update is encoded once, however many get it."""
-        public, private = None, entry.private
+        public = None
+        apart: Collection[str] = entry.private
+        if entry.withheld or entry.private_events:
+            apart = {*apart, *entry.withheld, *entry.private_events}
         if self._gallery is not None:
-            self.bring_forward([*private, *entry.withheld])
+            self.bring_forward(apart)
             self._gallery.post(update_for(self.code, entry, None, in_crowd=True))
         for viewer in self._members:
-            if viewer.player in private or viewer.player in entry.withheld:
+            if viewer.player in apart:
                 viewer.send(update_for(self.code, entry, viewer.player))
             else:
                 public = public or update_for(self.code, entry, None)
@@ -108,7 +113,7 @@ class Audience:
         self.bring_forward(machine.state.members)
         public = encode(state_of(machine, head, None))
         for viewer in self._members:
-            has_secrets = viewer.player in machine.views.private
+            has_secrets = machine.views.has_secrets_for(viewer.player)
             viewer.send(encode(state_of(machine, head, viewer.player)) if has_secrets else public)
         if self._gallery is not None:
             self._gallery.post(public)

@@ -181,6 +181,8 @@ class Batch:
         self.outcomes.append(Outcome(None, self._add(change, None)))
 
     def _add(self, change: Change, job: Job | None) -> Entry:
+        for decoy in change.decoys:
+            self._add_unasked(decoy)
         player, key, receipt = (None, None, None) if job is None else (job.player, job.key, job.receipt)
         entry = entry_after(self.head, change, player, key)
         self.head = entry.head

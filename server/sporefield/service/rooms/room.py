@@ -265,8 +265,8 @@ class LiveRoom:
                 machine.due, batch.now + (round(RETRY_SECONDS * 1000) if watched else DESERTED_RETRY_MS)
             )
         # This node starts on an AI's turn at once. The due time is for another, should this one die.
-        if machine.has_ai and self._owed_turns(machine, batch.head.seq):
-            return min(machine.due, batch.now + machine.tree.phases[-1].ai_pause + LEASE_MS)
+        if machine.has_ai and (turns := self._owed_turns(machine, batch.head.seq)):
+            return min(machine.due, batch.now + machine.ai_pause(turns[0], batch.now) + LEASE_MS)
         return machine.due
 
     def _tell_outcomes(self, answer: Accepted) -> None:

@@ -18,7 +18,9 @@ def rate(record: MatchRecord, known: Sequence[Rating | None]) -> tuple[list[Rati
     """Each seat's rating after the match, and the change in its points."""
     before = [rating or _NEWCOMER for rating in known]
     seats = range(len(before))
-    if not record.winners and record.reason == "resign":
+    if record.places:
+        after = _after(before, record.places)
+    elif not record.winners and record.reason == "resign":
         # Everyone walked away. A draw would pay the weaker player for that, so each has lost.
         after = [_after(before, [seat == loser for seat in seats])[loser] for loser in seats]
     else:
@@ -26,8 +28,9 @@ def rate(record: MatchRecord, known: Sequence[Rating | None]) -> tuple[list[Rati
     return after, [new.points - old.points for old, new in zip(before, after, strict=True)]
 
 
-def _after(before: Sequence[Rating], lost: Sequence[bool]) -> list[Rating]:
-    teams = _model.rate([[_model.rating(r.mu, r.sigma)] for r in before], ranks=[float(one) for one in lost])
+def _after(before: Sequence[Rating], ranks: Sequence[int]) -> list[Rating]:
+    """A lower rank is better."""
+    teams = _model.rate([[_model.rating(r.mu, r.sigma)] for r in before], ranks=[float(one) for one in ranks])
     after = []
     for seat, (old, (new,)) in enumerate(zip(before, teams, strict=True)):
         rivals = min(_certainty(other) for index, other in enumerate(before) if index != seat)

@@ -19,6 +19,8 @@ def summary(record: MatchRecord) -> dict[str, object]:
         "ended": record.ended,
         "winners": record.winners,
         "reason": record.reason,
+        "places": record.places,
+        "scores": record.scores,
         "rated": record.rated,
         "aborted": record.aborted,
         "departures": record.departures or [None] * len(record.entrants),

@@ -11,8 +11,7 @@ from sporefield.config import Config
 from sporefield.engine import Budget, Coach, Refused
 from sporefield.protocol import requests
 from sporefield.protocol.messages import encode
-from sporefield.replay.playback import frames
-from sporefield.room.catalog import find_game
+from sporefield.replay.playback import frames, game_played
 from sporefield.room.ids import (
     derive,
 )
@@ -40,8 +39,8 @@ LONG_STEPS = 200
 CONCLUDE_SECONDS = 20
 
 
-def coach_of(game_id: str) -> Coach:
-    game = find_game(game_id)
+def coach_of(record: MatchRecord) -> Coach:
+    game = game_played(record)
     if game.coach is None:
         raise Refused(f"{game.title} has no coach.", "bad_request")
     return game.coach
@@ -70,7 +69,7 @@ class Analyst(Feature):
     async def analyse(self, session: Session, request: requests.Analyse) -> Fields:
         self._limits.spend(LOOKUPS, session.player)
         record = await find(self._store, self._config, request.replay)
-        coach_of(record.game)
+        coach_of(record)
         analysis = Analysis(self._store, record.replay)
         progress = await analysis.progress()
         if progress is None:
@@ -121,17 +120,17 @@ class Analyst(Feature):
 
     async def _work(self, analysis: Analysis, record: MatchRecord) -> None:
         store, pool, replay = self._store, self._pool, analysis.replay
-        game, tape = record.game, await matches.read_tape(store, replay)
+        tape = await matches.read_tape(store, replay)
         moments = await self._replayer.run(record.steps, _moments, record, tape)
         await analysis.set_total(len(moments))
         done = await analysis.assessments()
         for index, moment in enumerate(moments):
             if index not in done:
-                seed, allowed = derive(record.seed, "coach", index), coach_of(game).seconds
-                done[index] = await pool.run(_assess, game, moment, seed, seconds=allowed)
+                seed, allowed = derive(record.seed, "coach", index), coach_of(record).seconds
+                done[index] = await pool.run(_assess, record, moment, seed, seconds=allowed)
                 await analysis.add(index, done[index])
         assessments = [done[index] for index in range(len(moments))]
-        await analysis.finish(await pool.run(_conclude, game, assessments, seconds=CONCLUDE_SECONDS))
+        await analysis.finish(await pool.run(_conclude, record, assessments, seconds=CONCLUDE_SECONDS))
 
 
 def without_names(record: MatchRecord) -> MatchRecord:
@@ -142,12 +141,12 @@ def without_names(record: MatchRecord) -> MatchRecord:
 def _moments(record: MatchRecord, tape: bytes, budget: Budget) -> list[bytes]:
     # The coach never learns a name, so an analysis holds nothing that a deletion would have to remove.
     played = frames(without_names(record), read_tape(tape, record.steps))
-    return [encode(moment) for moment in coach_of(record.game).moments(played)]
+    return [encode(moment) for moment in coach_of(record).moments(played)]
 
 
-def _assess(game: str, moment: bytes, seed: int, budget: Budget) -> bytes:
-    return encode(coach_of(game).assess(msgspec.msgpack.decode(moment), seed, budget))
+def _assess(record: MatchRecord, moment: bytes, seed: int, budget: Budget) -> bytes:
+    return encode(coach_of(record).assess(msgspec.msgpack.decode(moment), seed, budget))
 
 
-def _conclude(game: str, assessments: list[bytes], budget: Budget) -> bytes:
-    return encode(coach_of(game).conclude([msgspec.msgpack.decode(one) for one in assessments]))
+def _conclude(record: MatchRecord, assessments: list[bytes], budget: Budget) -> bytes:
+    return encode(coach_of(record).conclude([msgspec.msgpack.decode(one) for one in assessments]))

@@ -43,7 +43,7 @@ class Copies:
 
     async def keep(self, session: Session, record: MatchRecord, tape: bytes) -> str:
         """The copy's replay id. It holds no name, is unrated, and is in nobody's history."""
-        coach_of(record.game)
+        coach_of(record)
         if self._monitor.store_full:
             raise server_full()
         await self._limits.take((PLAYER_COPIES, session.player), (ADDRESS_COPIES, session.address))

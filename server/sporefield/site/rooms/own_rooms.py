@@ -126,14 +126,14 @@ def _lines_of(snapshot: bytes | None) -> dict[str, _Line]:
 
 def _line(machine: RoomMachine, index: int) -> _Line:
     room = machine.room
-    own, others = room.seat(index), [seat for other, seat in room.state.people() if other != index]
+    own, others = room.state.seat(index), [seat for other, seat in room.state.people() if other != index]
     your_move = index in machine.waiting and not own.ai
     # A halted room has no deadline, and its game, which `has_clock` asks, may not be installed.
     deadline = machine.position.deadline if room.in_match else None
     fields = msgspec.structs.asdict(listing(room)) | {
         "your_move": your_move,
         "halted": room.state.extras.halt is not None,
-        "playing": room.in_match and not own.resigned,
+        "playing": room.in_match and not room.state.is_out(own),
         "deadline": deadline if deadline is not None and room.has_clock else None,
         "claimable_at": room.claimable_at(index) if others else None,
         "rematch_offered": any(seat.rematch for seat in others),

@@ -56,6 +56,8 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     """Players who do not get its `events`."""
     for_members: bool = False
     """Nor does the room's crowd, unless it is catching up."""
+    private_events: dict[str, Raw] = {}
+    """What some players get in place of `events`."""
 
     @property
     def head(self) -> Head:
@@ -96,6 +98,7 @@ def entry_after(parent: Head, change: Change, player: str | None = None, key: st
         key=key,
         withheld=change.withheld,
         for_members=change.for_members,
+        private_events=change.private_events,
     )
 
 
