@@ -1,7 +1,8 @@
 import { useEffect } from "preact/hooks";
 import { preferences } from "../state/preferences";
+import { site } from "./site";
 
-export const SITE = "Spore Field";
+export const SITE = site.title;
 const NOTES_HZ = [523, 784];
 
 let audio: AudioContext | undefined;

@@ -122,6 +122,11 @@ _DAYS = FiniteRange(0, 36_500, min_open=True)
 )
 @setting("--jwt-issuer", "The `iss` that a token must have.")
 @setting("--jwt-audience", "The `aud` that a token must have.")
+@setting(
+    "--sign-in-seconds",
+    "A sign-in lasts this long, and longer while a match that began in that time goes on.",
+    type=_SECONDS,
+)
 @setting("--api-port", "Serve the API on this port, with the key in SPOREFIELD_API_KEY.", type=_PORT)
 @setting("--api-host", "The address of the API.")
 @setting("--webhook", "Post each match's result here, signed with SPOREFIELD_WEBHOOK_SECRET.", metavar="URL")

@@ -1,6 +1,12 @@
-"""The installed games, found through the `sporefield.games` entry points."""
+"""The games that a node knows, and those of them that its site offers.
 
-from collections.abc import Mapping
+Installed games are found through the `sporefield.games` entry points.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
@@ -12,7 +18,32 @@ from sporefield.room.actions import ROOM_ACTIONS
 from sporefield.room.text import quoted
 from sporefield.room.validation_text import in_players_words
 
+FEATURED_BY_DEFAULT = "sporefield"
+
+
+@dataclass(frozen=True)
+class Catalog:
+    offered: tuple[str, ...] = ()
+    """The ids of the games in which a room can be opened, the featured one first. Empty for all installed."""
+    given: Mapping[str, Game] = field(default_factory=dict)
+    """Games that are not installed. Each stands in for any installed game of its id."""
+
+
+_ALL_INSTALLED = Catalog()
+# Not a plain global, because two nodes in one process may have different games of one id.
+_current = ContextVar("catalog", default=_ALL_INSTALLED)
+current = _current.get
 _loaded: dict[str, Game] = {}
+
+
+@contextmanager
+def using(catalog: Catalog) -> Iterator[None]:
+    """For this block, and for every task and callback that begins in it."""
+    token = _current.set(catalog)
+    try:
+        yield
+    finally:
+        _current.reset(token)
 
 
 @cache
@@ -20,31 +51,72 @@ def _entry_points() -> dict[str, EntryPoint]:
     return {entry.name: entry for entry in entry_points(group="sporefield.games")}
 
 
+def installed_ids() -> list[str]:
+    return sorted(_entry_points(), key=lambda name: name != FEATURED_BY_DEFAULT)
+
+
 def game_ids() -> list[str]:
-    return list(_entry_points())
+    """The games on offer, the featured one first."""
+    return list(current().offered) or installed_ids()
+
+
+def known_game_ids() -> list[str]:
+    """Also those that are not on offer, whose matches still finish and whose replays still open."""
+    return list(dict.fromkeys([*game_ids(), *installed_ids()]))
+
+
+def known_games() -> list[Game]:
+    """Less any that is not on offer and does not load."""
+    games = [find_game(name) for name in game_ids()]
+    for name in known_game_ids()[len(games) :]:
+        with suppress(Exception):
+            games.append(find_game(name))
+    return games
+
+
+def check_actions(game: Game) -> None:
+    if taken := game.actions.keys() & ROOM_ACTIONS.keys():
+        raise TypeError(f"{game.id} declares the action “{min(taken)}”, which belongs to the room")
 
 
 def register(game: Game) -> None:
     """Make a game known to this process without installing it."""
-    if taken := game.actions.keys() & ROOM_ACTIONS.keys():
-        raise TypeError(f"{game.id} declares the action “{min(taken)}”, which belongs to the room")
+    check_actions(game)
     _loaded[game.id] = game
 
 
 def find_game(name: str) -> Game:
-    if game := _loaded.get(name):
+    """Any that the node knows, whether or not it is on offer."""
+    given = current().given
+    if game := given.get(name) or _loaded.get(name):
         return game
-    wanted = "".join(name.split()).casefold()
-    entry = next((entry for entry in _entry_points().values() if entry.name.casefold() == wanted), None)
-    if entry is None:
-        raise Refused(
-            f"There is no game {quoted(name)}. The games are: {', '.join(game_ids())}.", "not_found"
-        )
+    game_id = _id_among(known_game_ids(), name)
+    if game_id in given:
+        return given[game_id]
+    game = load_installed(game_id)
+    register(game)
+    return game
+
+
+def find_offered(name: str) -> Game:
+    """A game in which a room can be opened."""
+    return find_game(_id_among(game_ids(), name))
+
+
+def load_installed(game_id: str) -> Game:
+    entry = _entry_points()[game_id]
     game = entry.load()
     if not isinstance(game, Game) or game.id != entry.name:
         raise TypeError(f"the entry point {entry.value} must be a Game whose id is “{entry.name}”")
-    register(game)
+    check_actions(game)
     return game
+
+
+def _id_among(ids: list[str], name: str) -> str:
+    wanted = "".join(name.split()).casefold()
+    if found := name if name in ids else next((one for one in ids if one.casefold() == wanted), None):
+        return found
+    raise Refused(f"There is no game {quoted(name)}. The games are: {', '.join(game_ids())}.", "not_found")
 
 
 def read_settings(game: Game, settings: Mapping[str, Any]) -> Settings:

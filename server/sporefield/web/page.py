@@ -31,9 +31,13 @@ class Asset:
 
 
 class Page:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, head: str = "") -> None:
+        """`head` takes the place of the mark `<!-- site -->` in `index.html`."""
         files = [path for path in folder.rglob("*") if path.is_file()]
         self._assets = {f"/{path.relative_to(folder).as_posix()}": _load(path, folder) for path in files}
+        if template := self._assets.get("/index.html"):
+            body = template.body.replace(b"<!-- site -->", head.encode(), 1)
+            self._assets["/index.html"] = _asset(body, template.content_type, template.cache_control)
         self.index = self._assets.get("/index.html")
         build = _BUILD.search(self.index.body) if self.index else None
         self.build = build[1].decode() if build else ""
@@ -47,13 +51,15 @@ def is_screen(path: str) -> bool:
 
 
 def _load(path: Path, folder: Path) -> Asset:
-    body = path.read_bytes()
     # Names under assets/ hold a hash. The rest is checked on each visit, so a deploy shows at once.
     hashed = path.relative_to(folder).parts[0] == "assets"
-    return Asset(
-        body=body,
-        gzipped=gzip.compress(body, mtime=0),
-        content_type=_TYPES.get(path.suffix) or mimetypes.guess_type(path)[0] or "application/octet-stream",
-        etag=f'W/"{hashlib.sha256(body).hexdigest()[:20]}"',
-        cache_control="public, max-age=31536000, immutable" if hashed else "no-cache",
+    return _asset(
+        path.read_bytes(),
+        _TYPES.get(path.suffix) or mimetypes.guess_type(path)[0] or "application/octet-stream",
+        "public, max-age=31536000, immutable" if hashed else "no-cache",
     )
+
+
+def _asset(body: bytes, content_type: str, cache_control: str) -> Asset:
+    etag = f'W/"{hashlib.sha256(body).hexdigest()[:20]}"'
+    return Asset(body, gzip.compress(body, mtime=0), content_type, etag, cache_control)

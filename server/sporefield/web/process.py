@@ -12,11 +12,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from sporefield.config import Config
-from sporefield.room.catalog import find_game, game_ids
+from sporefield.room.catalog import using
 from sporefield.service.watchdog import watchdog
+from sporefield.site.games.offer import choose_games
 from sporefield.store.errors import StartupError
 from sporefield.web.logs import configure_logs
-from sporefield.web.server import BACKLOG, Server
+from sporefield.web.server import BACKLOG, Server, read_page
 
 log = logging.getLogger(__name__)
 
@@ -41,12 +42,8 @@ def run_node(config: Config, listener: socket.socket, on_ready: Callable[[], Non
     """Serve until SIGTERM, which drains first, or SIGINT. Raises `StartupError`."""
     configure_logs(config.log_format, config.log_level)
     _allow_many_files()
-    for game in game_ids():
-        try:
-            find_game(game)
-        except Exception as error:
-            raise StartupError(f"The installed game “{game}” does not load: {error!r}.") from None
-    with watchdog.running(), asyncio.Runner(loop_factory=_new_loop) as runner:
+    games = choose_games(config.games)
+    with using(games), watchdog.running(), asyncio.Runner(loop_factory=_new_loop) as runner:
         runner.run(_serve(config, listener, on_ready))
 
 
@@ -60,7 +57,7 @@ async def _serve(config: Config, listener: socket.socket, on_ready: Callable[[],
     signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
     for number in stop_signals():
         asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
-    server = Server(config)
+    server = Server(config, read_page(config))
     await server.start(listener)
     _tune_collector()
     log.info("serving", extra={"node": server.node.id})

@@ -12,6 +12,7 @@ from sporefield.room.ids import SHARDS, shard_of
 from sporefield.service.session import Session
 from sporefield.site.app import Site
 from sporefield.web.connection import Connection
+from sporefield.web.head import site_head
 from sporefield.web.page import PACKAGED, Page
 from sporefield.web.visitors import Visitors
 
@@ -26,9 +27,14 @@ CUT_OFF_SECONDS = 30.0
 """Without a shard for this long, a node sends that shard's clients away, in case other nodes can reach it."""
 
 
+def read_page(config: Config) -> Page:
+    """It reads and compresses files, so it is not for a running event loop."""
+    return Page(Path(config.page) if config.page else PACKAGED, site_head(config))
+
+
 class Server:
-    def __init__(self, config: Config) -> None:
-        self.page = Page(Path(config.page) if config.page else PACKAGED)
+    def __init__(self, config: Config, page: Page) -> None:
+        self.page = page
         self.visitors = Visitors(config.trusted_proxy, config.origin)
         self.site = Site(config, self.page.build)
         self.node = self.site.node

@@ -22,10 +22,9 @@ def main() -> None:
     os.dup2(2, 1)  # A game's print() must not reach the results.
 
     from sporefield.engine import Budget, Refused
-    from sporefield.room.catalog import find_game, game_ids
+    from sporefield.room.catalog import known_games
 
-    for game in game_ids():
-        find_game(game)
+    known_games()
     stop_at = 0.0
 
     def hurry(*_: object) -> None:

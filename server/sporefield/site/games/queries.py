@@ -1,8 +1,8 @@
-"""What the installed games are, and their read-only queries."""
+"""What the games on offer are, and their read-only queries."""
 
 import secrets
 import time
-from functools import cache
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -37,9 +37,13 @@ class Queries(Feature):
     def __init__(self, rooms: Rooms, pool: Pool, limits: Limits) -> None:
         self._rooms, self._pool, self._limits = rooms, pool, limits
 
+    @cached_property
+    def _offered(self) -> msgspec.Raw:
+        return msgspec.Raw(encode([describe(find_game(game)) for game in game_ids()]))
+
     @handles(requests.Games)
     async def games(self, session: Session, request: requests.Games) -> Fields:
-        return {"games": _descriptions()}
+        return {"games": self._offered}
 
     @handles(requests.Query, concurrent=True)
     async def query(self, session: Session, request: requests.Query) -> Fields:
@@ -101,11 +105,6 @@ def answer(game: str, name: str, view: View, args: dict[str, Any], seed: int, bu
             f"Those arguments of “{name}” are malformed: {in_words(error)}.", "bad_request"
         ) from None
     return encode(query.answer(view, checked, seed, budget))
-
-
-@cache
-def _descriptions() -> msgspec.Raw:
-    return msgspec.Raw(encode([describe(find_game(game)) for game in game_ids()]))
 
 
 def _look(current: Current, player: str) -> tuple[str, View, bool]:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from sporefield.engine import Refused
 from sporefield.protocol import requests
-from sporefield.room.catalog import find_game, pairing_settings
+from sporefield.room.catalog import find_offered, pairing_settings
 from sporefield.service.clock import now_ms
 from sporefield.service.limits import Limits, Rate
 from sporefield.service.session import Fields, Session
@@ -25,7 +25,7 @@ class QuickMatch(Feature):
 
     @handles(requests.QuickMatch)
     async def quick_match(self, session: Session, request: requests.QuickMatch) -> Fields:
-        game = find_game(request.game)
+        game = find_offered(request.game)
         if pairing_settings(game) is None:
             raise Refused(f"{game.title} cannot be played by two, so it has no quick match.", "bad_request")
         if session.person.bot and not game.cooperative:

@@ -7,7 +7,7 @@ import msgspec
 
 from sporefield.engine import Refused
 from sporefield.protocol import requests
-from sporefield.room.catalog import complete_settings, find_game
+from sporefield.room.catalog import complete_settings, find_offered
 from sporefield.room.ids import PRIVATE_CODE, PUBLIC_CODE, SHARDS, derive, new_id, read_id
 from sporefield.service.clock import now_ms
 from sporefield.service.limits import Limits, Rate
@@ -99,7 +99,7 @@ class Entering(Feature):
         return {}
 
     async def _open(self, session: Session, request: requests.Create, shard: int, receipt: Receipt) -> str:
-        game, private = find_game(request.game), bool(request.private)
+        game, private = find_offered(request.game), bool(request.private)
         settings = complete_settings(game, request.settings or {})
         if self._monitor.store_full:
             raise server_full()

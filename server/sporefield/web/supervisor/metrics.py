@@ -13,6 +13,8 @@ _NOT_SUMMED: dict[str, Callable[[float, float], float]] = {
     "sporefield_lost_shards": max,
     "sporefield_clock_error_seconds": max,
     "sporefield_store_full": max,
+    "sporefield_webhook_backlog": max,
+    "sporefield_webhook_oldest_seconds": max,
     "process_start_time_seconds": min,
     "python_info": max,
 }
