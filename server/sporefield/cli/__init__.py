@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ["serve", "doctor", "bot", "arena", "bench", "phases", "replay", "rooms", "players"]
+COMMANDS = ["serve", "doctor", "new", "bot", "arena", "bench", "phases", "replay", "rooms", "players"]
 
 
 class _Commands(click.Group):

@@ -43,7 +43,7 @@ CREATED = "room"
 
 
 def create_receipt(number: int, player: str, key: str) -> str:
-    """Hash: under `CREATED`, the room that answered a request's key."""
+    """Hash: under `CREATED`, the room that answered a request's key; for the API, also its `fingerprint`."""
     return f"{shard(number)}create:{player}:{key}"
 
 
@@ -62,10 +62,37 @@ def match(replay: str) -> str:
     return owned(replay, "match")
 
 
+def delivery(replay: str) -> str:
+    """Hash: a result that the webhook owes. It has `version`, `room`, and the match's `record` until that
+    has become the `body`. After a failure it has `attempts`, the time of the `first`, and the `failure`."""
+    return owned(replay, "delivery")
+
+
+def webhook_backlog(number: int) -> str:
+    """Sorted set: the replays that have a `delivery`, by when it was made."""
+    return shard(number) + "backlog"
+
+
+def deliveries_due(number: int) -> str:
+    """Sorted set: those of them that have not been given up, by the time of their next attempt."""
+    return shard(number) + "deliveries"
+
+
+def watched_matches(number: int) -> str:
+    """Sorted set: `replay:room` of running matches whose end the webhook must hear of, by the next check."""
+    return shard(number) + "watched"
+
+
 def player(player_id: str) -> str:
     """Hash: `version`, `name`, `revision`, `banned`, `deleted`, the hash of the latest code as `transfer`,
-    and for each token `token:<hash>`, with when it was last used."""
+    and for each token `token:<hash>`, with when it was last used. A user's also has `user`, `given_name`,
+    `life_before_ban`, and for each pass `pass:<hash>`, with when it lapses."""
     return owned(player_id, "player")
+
+
+def salt() -> str:
+    """Hash: `version`, and the `salt` with which a user's `sub` is hashed to their player id."""
+    return _LADDER + "salt"
 
 
 def transfer(digest: str) -> str:

@@ -21,6 +21,8 @@ class StoredIndexes:
     renew_at: int = 0
     """When its keys should next be given a new lifetime."""
     renewed_tape: str | None = None
+    watched: str | None = None
+    """The running match, once the webhook watches it."""
 
     @classmethod
     def of(cls, machine: RoomMachine | None) -> "StoredIndexes":

@@ -12,6 +12,7 @@ from sporefield.room.state import RoomState
 from sporefield.room.tape import MAX_STEPS, MatchRecord
 from sporefield.store import keys
 from sporefield.store.client.connection import Command
+from sporefield.store.rooms import outbox
 from sporefield.store.rooms.commit import LOG_LENGTH, UNKNOWN, Proposal
 from sporefield.store.rooms.due import chore
 from sporefield.store.rooms.entries import ENTRY_VERSION, Entry, Head, News
@@ -37,6 +38,8 @@ class Lifetimes:
     room: int
     """A backstop, far beyond the idle time after which a node closes the room."""
     replay: int
+    webhook: bool = False
+    """A match's result is also kept until the webhook has had it."""
 
 
 class Commit(msgspec.Struct, frozen=True, gc=False):
@@ -170,6 +173,9 @@ class RoomWriter:
                 writes += self._keep(chat)
         if change.record is not None:
             writes += finish_match(change.record, self._lifetimes.replay)
+            if self._lifetimes.webhook:
+                record = change.record
+                writes += outbox.report_match(record.replay, self._code, _encode(record), record.ended)
         if receipt is not None and receipt.own_hash is not None:
             writes.append(("HSET", receipt.own_hash, receipt.field, self._code))
             writes.append(("EXPIRE", receipt.own_hash, receipt.seconds))
@@ -195,6 +201,9 @@ class RoomWriter:
         if recording is not None and recording.steps and recording.replay != stored.renewed_tape:
             stored.renewed_tape = recording.replay
             writes += self._keep(keys.tape(recording.replay))
+        if self._lifetimes.webhook and recording is not None and recording.replay != stored.watched:
+            stored.watched = recording.replay
+            writes += outbox.watch_match(recording.replay, self._code, draft.now, self._lifetimes.room)
         return writes
 
     def _erase(self, receipts: list[str]) -> list[Command]:

@@ -45,7 +45,7 @@ redis.call('SET', ARGV[1], ARGV[3], 'KEEPTTL')
 return 1
 """)
 
-_decode_record = msgspec.msgpack.Decoder(MatchRecord).decode
+_decode = msgspec.msgpack.Decoder(MatchRecord).decode
 
 
 class NewerFormat(Refused):
@@ -56,7 +56,7 @@ class NewerFormat(Refused):
 async def read_record(store: Store, replay: str) -> MatchRecord | None:
     """None while the match runs, and once it has expired."""
     stored = await store.call(shard_of(replay), "GET", keys.match(replay))
-    return None if stored is None else _record(stored)
+    return None if stored is None else decode_record(stored)
 
 
 async def read_tape(store: Store, replay: str) -> bytes:
@@ -111,7 +111,7 @@ async def anonymise(store: Store, replay: str, player: str) -> None:
     """Take a player's name and id out of a match. Another seat's may be going at the same moment."""
     shard, key = shard_of(replay), keys.match(replay)
     while (stored := await store.call(shard, "GET", key)) is not None:
-        record = _record(stored)
+        record = decode_record(stored)
         entrants = [
             msgspec.structs.replace(entrant, player="", name=DELETED_NAME)
             if entrant.player == player
@@ -123,9 +123,9 @@ async def anonymise(store: Store, replay: str, player: str) -> None:
             return
 
 
-def _record(stored: bytes) -> MatchRecord:
+def decode_record(stored: bytes) -> MatchRecord:
     try:
-        record = _decode_record(stored)
+        record = _decode(stored)
     except msgspec.DecodeError:
         raise NewerFormat from None
     if record.version > RECORD_VERSION:
