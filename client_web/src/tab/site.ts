@@ -10,7 +10,6 @@ export interface GameHome {
   alone: Record<string, unknown>;
   tutorial: boolean;
   icon: string | null;
-  picture: string | null;
 }
 
 interface Site {

@@ -24,6 +24,7 @@ loop_lag_seconds = Histogram("sporefield_loop_lag_seconds", "How late the event 
 ai_seconds = Histogram("sporefield_ai_seconds", "Time that an AI took to move.", ["level"], buckets=_FAST)
 ai_fallbacks = Counter("sporefield_ai_fallbacks", "Moves that a fallback level made.", ["reason"])
 list_pushes = Counter("sporefield_list_pushes", "Lists sent to connections that follow them.", ["list"])
+key_failures = Counter("sporefield_jwt_key_failures", "Times that the keys of --jwt-keys could not be read.")
 refusals = Counter("sporefield_refusals", "Requests that got an error.", ["code"])
 dropped = Counter("sporefield_dropped_connections", "Connections ended for breaking a limit.", ["reason"])
 

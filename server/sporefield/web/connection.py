@@ -221,7 +221,7 @@ class Connection(asyncio.Protocol):
             _, port, *_ = self._transport.get_extra_info("peername") or ("", 0)
             return http.whoami(trail, visitors.trusts(trail.address), port)
         if path != "/ws":
-            return http.answer(request, path, node.trouble, server.page)
+            return http.answer(request, path, node.trouble, server.page, server.game_pages)
         if node.draining:
             return http.text(HTTPStatus.SERVICE_UNAVAILABLE, "This node is restarting.")
         response = upgrade.handshake(request, self._peer, visitors)

@@ -8,14 +8,14 @@ import msgspec
 
 from sporefield.config import Config
 from sporefield.room.catalog import find_game, game_ids
+from sporefield.web.game_pages import GamePages
 from sporefield.web.home import home_of
 
 _ICON_COLOURS = ("#2f7d4f", "#1f6f8b", "#4a5fc1", "#7a4fb0", "#b0426e", "#b4531f")
 
 
-def site_head(config: Config) -> str:
-    """Raises `StartupError`."""
-    homes = [home_of(find_game(game)) for game in game_ids()]
+def site_head(config: Config, pages: GamePages) -> str:
+    homes = [home_of(find_game(game), pages) for game in game_ids()]
     featured = homes[0]
     title = config.title or featured.title
     description = featured.pitch or f"Play {featured.title} in the browser."

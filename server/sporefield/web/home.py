@@ -1,6 +1,6 @@
 """How the home page shows a game: by its title and description, and by `home.json` if it has one."""
 
-from pathlib import Path
+import logging
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -9,8 +9,11 @@ import msgspec
 from sporefield.engine import Game, Refused
 from sporefield.replay.json_text import read_json
 from sporefield.room.catalog import read_settings
+from sporefield.room.text import quoted
 from sporefield.room.validation_text import in_words
-from sporefield.store.errors import StartupError
+from sporefield.web.game_pages import PREFIX, GamePages
+
+log = logging.getLogger(__name__)
 
 FILE = "home.json"
 MOST_BYTES = 64_000
@@ -22,7 +25,6 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     alone: dict[str, Any] = {}
     tutorial: bool = False
     icon: str | None = None
-    picture: str | None = None
 
 
 class Home(msgspec.Struct):
@@ -34,37 +36,36 @@ class Home(msgspec.Struct):
     """The settings of a one-click match."""
     tutorial: bool
     icon: str | None
-    """An address, as `picture` is."""
-    picture: str | None
+    """Its address."""
 
 
-def home_of(game: Game) -> Home:
-    """Raises `StartupError`."""
-    path = game.page and game.page / FILE
+def home_of(game: Game, pages: GamePages) -> Home:
     try:
-        file = _read(path) if path and path.exists() else _File()
-        if file.alone:
-            read_settings(game, file.alone)
-        icon, picture = (_address(game, name) for name in (file.icon, file.picture))
-    except (Refused, OSError) as error:
-        raise StartupError(f"Cannot use {path}: {error}") from None
+        file = _read(game, pages)
+    except Refused as fault:
+        log.warning("The %s of %s is not used. %s", FILE, game.id, fault)
+        file = _File()
     headline, pitch = file.headline or game.title, file.pitch or game.description
-    return Home(game.id, game.title, headline, pitch, file.alone, file.tutorial, icon, picture)
+    icon = _address(game, file.icon) if file.icon else None
+    return Home(game.id, game.title, headline, pitch, file.alone, file.tutorial, icon)
 
 
-def _read(path: Path) -> _File:
-    if path.stat().st_size > MOST_BYTES:
+def _read(game: Game, pages: GamePages) -> _File:
+    if (asset := pages.find(_address(game, FILE))) is None:
+        return _File()
+    if len(asset.body) > MOST_BYTES:
         raise Refused(f"It can have at most {MOST_BYTES // 1000} KB.")
     try:
-        return msgspec.convert(read_json(path.read_bytes()), _File)
+        file = msgspec.convert(read_json(asset.body), _File)
     except msgspec.ValidationError as error:
-        raise Refused(f"{in_words(error)}. Its fields are: {', '.join(_File.__struct_fields__)}.") from None
+        fields = ", ".join(_File.__struct_fields__)
+        raise Refused(f"It is malformed: {in_words(error)}. Its fields are: {fields}.") from None
+    if file.alone:
+        read_settings(game, file.alone)
+    if file.icon and pages.find(_address(game, file.icon)) is None:
+        raise Refused(f"Its icon, {quoted(file.icon)}, is not in its folder.")
+    return file
 
 
-def _address(game: Game, name: str | None) -> str | None:
-    if not name or game.page is None:
-        return None
-    inside = Path(name.strip().replace("\\", "/").lstrip("/"))
-    if ".." in inside.parts or not (game.page / inside).is_file():
-        raise Refused(f"There is no file “{name}” in its folder.")
-    return quote(f"/games/{game.id}/{inside.as_posix()}")
+def _address(game: Game, file: str) -> str:
+    return quote(f"{PREFIX}{game.id}/{file.strip().removeprefix('./')}")

@@ -17,7 +17,7 @@ from sporefield.service.watchdog import watchdog
 from sporefield.site.games.offer import choose_games
 from sporefield.store.errors import StartupError
 from sporefield.web.logs import configure_logs
-from sporefield.web.server import BACKLOG, Server, read_page
+from sporefield.web.server import BACKLOG, Server, read_pages
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ async def _serve(config: Config, listener: socket.socket, on_ready: Callable[[],
     signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
     for number in stop_signals():
         asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
-    server = Server(config, read_page(config))
+    server = Server(config, *read_pages(config))
     await server.start(listener)
     _tune_collector()
     log.info("serving", extra={"node": server.node.id})

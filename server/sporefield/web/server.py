@@ -8,10 +8,12 @@ from pathlib import Path
 
 from sporefield.config import Config
 from sporefield.protocol.messages import Close
+from sporefield.room.catalog import known_games
 from sporefield.room.ids import SHARDS, shard_of
 from sporefield.service.session import Session
 from sporefield.site.app import Site
 from sporefield.web.connection import Connection
+from sporefield.web.game_pages import GamePages
 from sporefield.web.head import site_head
 from sporefield.web.page import PACKAGED, Page
 from sporefield.web.visitors import Visitors
@@ -27,14 +29,16 @@ CUT_OFF_SECONDS = 30.0
 """Without a shard for this long, a node sends that shard's clients away, in case other nodes can reach it."""
 
 
-def read_page(config: Config) -> Page:
-    """It reads and compresses files, so it is not for a running event loop."""
-    return Page(Path(config.page) if config.page else PACKAGED, site_head(config))
+def read_pages(config: Config) -> tuple[Page, GamePages]:
+    """It reads and compresses files, which takes too long for someone else's event loop."""
+    built = Path(config.page) if config.page else PACKAGED
+    game_pages = GamePages(known_games(), built)
+    return Page(built, site_head(config, game_pages)), game_pages
 
 
 class Server:
-    def __init__(self, config: Config, page: Page) -> None:
-        self.page = page
+    def __init__(self, config: Config, page: Page, game_pages: GamePages) -> None:
+        self.page, self.game_pages = page, game_pages
         self.visitors = Visitors(config.trusted_proxy, config.origin)
         self.site = Site(config, self.page.build)
         self.node = self.site.node
