@@ -1,5 +1,6 @@
 // Bundles the page into SPOREFIELD_PAGE, or into the Python package.
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -18,11 +19,14 @@ async function writeWhole(path, content) {
   await rename(draft, path);
 }
 
+const writeAll = (target, files) =>
+  Promise.all([...files].map(([name, content]) => writeWhole(join(target, name), content)));
+
 // Files newer than this build's start belong to another build that is running now.
-async function removeStale(current) {
-  for (const name of await readdir(assets)) {
-    const found = await stat(join(assets, name)).catch(() => null);
-    if (found && !current.has(name) && found.mtimeMs < started) await rm(join(assets, name), { force: true });
+async function removeStale(target, current) {
+  for (const name of await readdir(target)) {
+    const found = await stat(join(target, name)).catch(() => null);
+    if (found && !current.has(name) && found.mtimeMs < started) await rm(join(target, name), { force: true });
   }
 }
 
@@ -52,6 +56,27 @@ const bundle = (entry, options) =>
 const { outputFiles, metafile } = await bundle("src/main.tsx", { format: "esm", splitting: true, metafile: true });
 const [boot] = (await bundle("src/boot.ts", { format: "iife" })).outputFiles;
 
+// Our games' pages, by id. Each is a folder that stands alone, as any other game's does.
+const GAMES = { sporefield: "spore", slime: "slime" };
+// A copy of these inside a game's page would not be the one that the site runs on.
+const SITE_STATE = /^src\/(net\/|tab\/|ui\/notices|state\/(identity|preferences))/;
+
+async function buildGame([id, source]) {
+  const built = await bundle(`src/games/${source}/index.ts`, { format: "esm", entryNames: "index", metafile: true });
+  const stateful = Object.keys(built.metafile.inputs).filter((path) => SITE_STATE.test(path));
+  if (stateful.length) throw new Error(`The page of ${id} must use its props in place of ${stateful.join(", ")}.`);
+  const files = new Map(built.outputFiles.map((file) => [basename(file.path), file.contents]));
+  const home = join(here, "src/games", source, "home");
+  for (const name of existsSync(home) ? await readdir(home) : []) files.set(name, await readFile(join(home, name)));
+  const target = join(folder, "games", id);
+  await mkdir(target, { recursive: true });
+  await writeAll(target, files);
+  await removeStale(target, files);
+  return [...files.values()].map(digest).join();
+}
+
+const games = await Promise.all(Object.entries(GAMES).map(buildGame));
+
 const [script, { cssBundle }] = Object.entries(metafile.outputs).find(([, out]) => out.entryPoint === "src/main.tsx");
 
 // The entry's style sheet already holds the styles of every lazy chunk.
@@ -66,7 +91,7 @@ files.set(iconName, icon);
 
 const template = await readFile(join(here, "src/index.html"), "utf8");
 const head = [
-  `<meta name="build" content="${digest([template, ...[...files.keys()].sort()].join())}">`,
+  `<meta name="build" content="${digest([template, ...games, ...[...files.keys()].sort()].join())}">`,
   `<script src="/assets/${basename(boot.path)}"></script>`,
   `<link rel="icon" type="image/svg+xml" href="/assets/${iconName}">`,
   `<link rel="stylesheet" href="/${cssBundle}">`,
@@ -75,6 +100,6 @@ const head = [
 ];
 
 await mkdir(assets, { recursive: true });
-await Promise.all([...files].map(([name, content]) => writeWhole(join(assets, name), content)));
+await writeAll(assets, files);
 await writeWhole(join(folder, "index.html"), template.replace("<!-- assets -->", head.join("\n")));
-await removeStale(files);
+await removeStale(assets, files);

@@ -1,4 +1,4 @@
-import type { ComponentType } from "preact";
+// What a game's own page and the site give each other. docs/reference/game-page.md says the same for authors.
 import type { GameEvent, Moment, RoomView } from "../net/view";
 
 export type { GameEvent, Moment, Outcome, RoomView, Seat } from "../net/view";
@@ -28,10 +28,28 @@ export interface GameLink<Match = unknown, Settings = Record<string, unknown>> {
   announce(text: string): void;
 }
 
+/** What the site does for any part of a page. Every part finds it in its props, as `site`. */
+export interface SiteServices {
+  /** Shows a short notice. */
+  toast(text: string): void;
+  /** Shows why something failed, such as a query. */
+  complain(error: unknown): void;
+  /** Whether the player wants sound. */
+  soundOn(): boolean;
+  /** A new element with the seat's colour and shape, as in the players' list. */
+  seatMark(seat: number): SVGElement;
+  /** Ignores a second press of this key or spot, as the site does for buttons and links by itself. */
+  guardPress(press: MouseEvent | KeyboardEvent): void;
+  /** Keeps the second half of a double click off a modal dialog that has just opened. */
+  guardDialog(dialog: HTMLElement): void;
+}
+
 export interface BoardProps<Match = unknown, Settings = Record<string, unknown>> {
   moment: Moment<Match, Settings>;
   /** The viewer's seat; null when watching and in a replay. */
   seat: number | null;
+  /** What the site calls each seat's player, with namesakes told apart. */
+  names: string[];
   link: GameLink<Match, Settings>;
   replay: boolean;
   online: boolean;
@@ -57,22 +75,47 @@ export interface ReplayProps<Match = unknown, Settings = Record<string, unknown>
   ownSeat: number | null;
 }
 
-/** A game's own page: the default export of `games/<name>/index.ts`, loaded on demand. */
-export interface GamePage<Match = unknown, Settings = Record<string, unknown>> {
-  /** Fills the room's main area during and after a match, with the game's own controls and status. */
-  Board: ComponentType<BoardProps<Match, Settings>>;
-  /** Beside the settings in the lobby. `query` asks the game without a room. */
-  Preview?: ComponentType<{ settings: Settings } & Pick<GameLink, "query">>;
+/** `query` asks the game without a room. */
+export type PreviewProps<Settings = Record<string, unknown>> = { settings: Settings } & Pick<GameLink, "query">;
+
+/** `play` starts a match against the AI. */
+export type TutorialProps = Pick<GameLink, "query" | "announce"> & { play(): void };
+
+export interface Mounted<Props> {
+  update?(props: Props & { site: SiteServices }): unknown;
+  unmount?(): unknown;
+}
+
+/** Draws one part of a page into an empty element, which is then its own. */
+export type Mount<Props = object> = (
+  element: HTMLElement,
+  props: Props & { site: SiteServices },
+) => Mounted<Props> | undefined | Promise<Mounted<Props> | undefined>;
+
+/** What a game's `index.js` may say besides what it draws. */
+export interface PageFacts<Match = unknown, Settings = Record<string, unknown>> {
+  /** Whether all seats move at once now, so that one which is not waited for has moved. */
+  simultaneous?(view: RoomView<Match, Settings>): boolean;
   /** True where `deadline` is not a time limit for the viewer, so that no clock is drawn from it. */
   noClock?(view: RoomView<Match, Settings>, seat: number | null): boolean;
-  /** The rules in a few lines. */
-  Rules?: ComponentType;
-  /** At `/learn`. `query` asks the game without a room; `play` starts a match against the AI. */
-  Tutorial?: ComponentType<Pick<GameLink, "query" | "announce"> & { play(): void }>;
-  /** Under a replay's scrubber: graphs, and the coach's findings once there are any. */
-  ReplayPanel?: ComponentType<ReplayProps<Match, Settings>>;
   /** Whether a replay's scrubber stops here. Without it, every moment is a stop, played in real time. */
   isStop?(moment: Moment<Match, Settings>): boolean;
   /** A few words on how the match ended, under the result's headline. */
-  explainOutcome?(view: RoomView<Match, Settings>): string;
+  explainOutcome?(view: RoomView<Match, Settings>): string | undefined;
+}
+
+/** The exports of a game's `index.js`. */
+export interface PageModule<Match = unknown, Settings = Record<string, unknown>> extends PageFacts<Match, Settings> {
+  /** Fills the room's main area during and after a match, with the game's own controls and status. */
+  mount: Mount<BoardProps<Match, Settings>>;
+  /** Style sheets in the game's folder. They apply while any part is on the screen. */
+  styles?: string | string[];
+  /** The rules in a few lines. */
+  mountRules?: Mount;
+  /** Beside the settings in the lobby. */
+  mountPreview?: Mount<PreviewProps<Settings>>;
+  /** At `/learn`. */
+  mountTutorial?: Mount<TutorialProps>;
+  /** Under a replay's scrubber: graphs, and the coach's findings once there are any. */
+  mountReplayPanel?: Mount<ReplayProps<Match, Settings>>;
 }

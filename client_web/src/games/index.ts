@@ -1,4 +1,9 @@
-import type { GamePage } from "./contract";
+import { findGame } from "../net/catalog";
+import type { GameInfo } from "../net/protocol";
+import { reloadSparingly } from "../tab/reload";
+import { reportFault } from "./faults";
+import { loadFolder } from "./folder";
+import { type GamePage, PLAIN, pageOf } from "./page";
 
 /** The game on the first screen: behind "Play the AI", quick match and the tutorial. */
 export const FEATURED = {
@@ -7,23 +12,48 @@ export const FEATURED = {
   pitch: "Everyone plants a spore in secret, then all colonies spread at once. A match takes minutes, with no sign-up.",
 };
 
-interface Registration {
-  folder: string;
-  /** Settings for a one-click match, where the defaults would not suit one. */
-  alone?: Record<string, unknown>;
-}
-
-const REGISTRY = new Map<string, Registration>([
-  ["sporefield", { folder: "spore", alone: { turn_seconds: 0 } }],
-  ["slime", { folder: "slime" }],
-]);
-
 export function settingsAlone(game: string): Record<string, unknown> {
-  return REGISTRY.get(game)?.alone ?? {};
+  return game === "sporefield" ? { turn_seconds: 0 } : {};
 }
 
-/** A game's own page, or the generic one. */
+type Version = Pick<GameInfo, "version" | "actions" | "page">;
+
+/** The rules that a match of that version is played by. Without such an older one, they are today's. */
+export function versionOf(info: GameInfo, version?: number | null): Version {
+  const page = info.page ?? (["sporefield", "slime"].includes(info.game) ? `/games/${info.game}/index.js` : null);
+  return info.older?.find((old) => old.version === version) ?? { ...info, page };
+}
+
+const loads = new Map<string, { version?: number; loading: Promise<GamePage>; page?: GamePage }>();
+
+/** The page, if it needs no waiting for. */
+export function loadedPage({ page, version }: Version): GamePage | undefined {
+  const load = page ? loads.get(page) : { version, page: PLAIN };
+  return load?.version === version ? load?.page : undefined;
+}
+
+function failed(error: unknown): GamePage {
+  reportFault(error);
+  return { ...PLAIN, failure: { error } };
+}
+
+export async function loadPage({ page: address, version }: Version): Promise<GamePage> {
+  if (!address) return PLAIN;
+  const known = loads.get(address);
+  if (known && known.version === version) return known.loading;
+  if (known) {
+    // A deploy has put another version at this address, and a browser keeps a module until it reloads.
+    reloadSparingly();
+    return failed(new Error("The game has been updated."));
+  }
+  const loading = loadFolder(address).then(pageOf, failed);
+  loads.set(address, { version, loading });
+  const page = await loading;
+  loads.set(address, { version, loading, page });
+  return page;
+}
+
+/** The game's own page, or the plain one. */
 export async function loadGamePage(game: string): Promise<GamePage> {
-  const folder = REGISTRY.get(game)?.folder ?? "generic";
-  return (await import(`./${folder}/index.ts`)).default;
+  return loadPage(versionOf(await findGame(game)));
 }

@@ -1,5 +1,6 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { GamePage } from "../games/contract";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { GameBoard } from "../games/generic/GameBoard";
+import type { GamePage } from "../games/page";
 import { useGame } from "../net/catalog";
 import type { GameInfo, Settings, Summary } from "../net/protocol";
 import { playAgainstAi } from "../player/alone";
@@ -7,7 +8,6 @@ import { SettingsList } from "../schema/SettingsList";
 import { identity } from "../state/identity";
 import { useValue } from "../state/observable";
 import { Button } from "../ui/Button";
-import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { PlayerName } from "../ui/Name";
 import { toast } from "../ui/notices";
 import { endingOf, headline, reasonText } from "../ui/result";
@@ -33,7 +33,7 @@ export function ReplayViewer({ replay, page, analyse }: { replay: Replay; page: 
   const coaching = useCoach(replay, analyse);
   const { analysis } = coaching;
   const [moment, last] = [moments[index], moments.at(-1)];
-  const ending = endingOf(summary);
+  const ending = useMemo(() => endingOf(summary), [summary]);
   const reason = reasonText(ending, null, last && page.explainOutcome?.(last.view));
   const arena = useRef<HTMLDivElement>(null);
   const panel = useRef<HTMLDivElement>(null);
@@ -46,22 +46,22 @@ export function ReplayViewer({ replay, page, analyse }: { replay: Replay; page: 
         <Cast seats={summary.seats.map((seat, index) => ({ ...seat, name: ending.names[index] ?? seat.name }))} />
         <div class="screen">
           <div class="stage">
-            <ErrorBoundary>
-              {moment && (
-                <page.Board
-                  moment={moment}
-                  seat={null}
-                  link={playback.link}
-                  replay
-                  online
-                  analysis={analysis}
-                  speed={speed}
-                  ownSeat={ownSeat}
-                  tryAgain={(settings, seat) => tryAgain(summary, settings, seat, info)}
-                  setBusy={playback.setBusy}
-                />
-              )}
-            </ErrorBoundary>
+            {moment && (
+              <GameBoard
+                page={page}
+                names={ending.names}
+                moment={moment}
+                seat={null}
+                link={playback.link}
+                replay
+                online
+                analysis={analysis}
+                speed={speed}
+                ownSeat={ownSeat}
+                tryAgain={(settings, seat) => tryAgain(summary, settings, seat, info)}
+                setBusy={playback.setBusy}
+              />
+            )}
           </div>
           <Scrubber playback={playback} />
         </div>
@@ -80,16 +80,14 @@ export function ReplayViewer({ replay, page, analyse }: { replay: Replay; page: 
         </section>
         {page.ReplayPanel && (
           <div ref={panel} class="replay-panel panel">
-            <ErrorBoundary>
-              <page.ReplayPanel
-                moments={moments}
-                index={index}
-                seek={playback.seek}
-                showBoard={showBoard}
-                ownSeat={ownSeat}
-                analysis={analysis}
-              />
-            </ErrorBoundary>
+            <page.ReplayPanel
+              moments={moments}
+              index={index}
+              seek={playback.seek}
+              showBoard={showBoard}
+              ownSeat={ownSeat}
+              analysis={analysis}
+            />
           </div>
         )}
         <div class="row">

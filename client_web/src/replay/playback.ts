@@ -1,4 +1,5 @@
-import type { GameLink, GamePage, Moment } from "../games/contract";
+import type { GameLink, Moment } from "../games/contract";
+import type { GamePage } from "../games/page";
 import { connection } from "../net/connection";
 import { Emitter, Observable } from "../state/observable";
 import { announce } from "../ui/notices";

@@ -42,7 +42,7 @@ const isPairing = (moment: Moment | null) => moment?.view.rated === true && mome
 function Inside({ room, moment }: { room: Room; moment: Moment }) {
   const view = useMemo(() => labelled(moment.view), [moment.view]);
   const info = useGame(view.game);
-  const { page, error } = useGamePage(view.game);
+  const { page, error } = useGamePage(view.game, moment.phase[0] === "lobby" ? null : view.version);
   const seat = seatIn(moment);
   const mine = view.seats[seat ?? -1] ?? null;
   const [stage] = moment.phase;

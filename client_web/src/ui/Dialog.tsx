@@ -1,33 +1,12 @@
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { Observable, useValue } from "../state/observable";
 import { guardDialog } from "../tab/presses";
 import { address } from "../tab/router";
-import { IconButton } from "./Icon";
+import { type DialogProps, Modal } from "./Modal";
 
-export function Dialog({ title, onClose, children }: { title: string; onClose(): void; children: ComponentChildren }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const heading = useId();
-  useLayoutEffect(() => {
-    const element = dialog.current;
-    element?.showModal();
-    if (element) guardDialog(element);
-    // Closing it, rather than just removing it, gives the focus back.
-    return () => element?.close();
-  }, []);
-  return (
-    <dialog ref={dialog} class="panel" aria-labelledby={heading} onClose={onClose}>
-      <div class="stack">
-        <div class="row spread">
-          <h2 id={heading} class="grow">
-            {title}
-          </h2>
-          <IconButton icon="close" label="Close" onClick={onClose} />
-        </div>
-        {children}
-      </div>
-    </dialog>
-  );
+export function Dialog(props: DialogProps) {
+  return <Modal {...props} onOpen={guardDialog} />;
 }
 
 interface Question {

@@ -1,17 +1,17 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { useGame } from "../../net/catalog";
 import { inWords } from "../../ui/words";
 import type { BoardProps, GameEvent } from "../contract";
-import { ActionForm } from "./ActionForm";
+import { Actions } from "./Actions";
 import { Value } from "./Value";
 
 const EVENTS_SHOWN = 12;
 const ROOM_EVENTS = ["chat", "joined", "left", "host_changed", "room.fallback"];
 
 /** Plays any game from its description alone: the view as it is, and a form for each action. */
-export function Board({ moment, seat, link, replay }: BoardProps) {
+export function Board({ children, ...props }: BoardProps & { children?: ComponentChildren }) {
+  const { moment, link, replay } = props;
   const { view } = moment;
-  const schemas = useGame(view.game)?.actions ?? {};
   const [events, setEvents] = useState<GameEvent[]>([]);
   useEffect(() => {
     const latest = (all: GameEvent[]) => all.filter(({ kind }) => !ROOM_EVENTS.includes(kind)).slice(-EVENTS_SHOWN);
@@ -23,18 +23,15 @@ export function Board({ moment, seat, link, replay }: BoardProps) {
     catchUp();
     return link.subscribe((now, before) => (before ? setEvents((old) => latest([...old, ...now.events])) : catchUp()));
   }, [link]);
-  const playing = seat !== null && !replay && moment.phase[0] === "match";
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section class="generic stack" aria-label="Game" tabIndex={0}>
+      {children}
       <div class="panel stack">
         <h2>{moment.phase.map(inWords).join(" › ")}</h2>
         <Value value={view.match} />
       </div>
-      {playing &&
-        view.actions.map((type) => (
-          <ActionForm key={type} type={type} schema={schemas[type] ?? {}} act={(a) => link.act(a, moment.phaseId)} />
-        ))}
+      {!replay && moment.phase[0] === "match" && <Actions {...props} />}
       {events.length > 0 && (
         <div class="panel stack">
           <h2>What happened</h2>

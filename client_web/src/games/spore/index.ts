@@ -1,9 +1,9 @@
-import type { GamePage } from "../contract";
+import type { PageModule } from "../contract";
+import { mounting } from "../preact";
 import { Preview } from "./learn/Preview";
 import { Rules } from "./learn/Rules";
 import { Tutorial } from "./learn/Tutorial";
-import { isStop, ReplayPanel } from "./review/ReplayPanel";
-import { isUnhurried } from "./state/useFinalBoard";
+import { ReplayPanel } from "./review/ReplayPanel";
 import type { Match, Settings } from "./state/wire";
 import { explainResult } from "./state/words";
 import { Board } from "./ui/Board";
@@ -11,15 +11,19 @@ import "./ui/board.css";
 import "./ui/phone.css";
 import "./review/review.css";
 
-const page: GamePage<Match, Settings> = {
-  Board,
-  Preview,
-  Rules,
-  Tutorial,
-  ReplayPanel,
-  isStop,
-  noClock: isUnhurried,
-  explainOutcome: ({ match, settings }) => (match?.result ? explainResult(match.result, settings.domination) : ""),
-};
+type Page = Required<PageModule<Match, Settings>>;
 
-export default page;
+export { isStop } from "./review/ReplayPanel";
+export { isUnhurried as noClock } from "./state/useFinalBoard";
+
+export const styles = ["index.css"];
+
+export const mount: Page["mount"] = mounting(Board);
+export const mountRules: Page["mountRules"] = mounting(Rules);
+export const mountPreview: Page["mountPreview"] = mounting(Preview);
+export const mountTutorial: Page["mountTutorial"] = mounting(Tutorial);
+export const mountReplayPanel: Page["mountReplayPanel"] = mounting(ReplayPanel);
+
+export const simultaneous: Page["simultaneous"] = () => true;
+export const explainOutcome: Page["explainOutcome"] = ({ match, settings }) =>
+  match?.result ? explainResult(match.result, settings.domination) : "";

@@ -1,4 +1,5 @@
-import type { GamePage, Moment, RoomView, Seat } from "../../games/contract";
+import type { Moment, RoomView, Seat } from "../../games/contract";
+import type { GamePage } from "../../games/page";
 import type { GameInfo } from "../../net/protocol";
 import type { Room } from "../../net/room";
 

@@ -1,11 +1,10 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { queryOf } from "../../net/catalog";
 import type { Schema, Settings } from "../../net/protocol";
 import { Field } from "../../schema/Field";
 import { SettingsList, settingsInUse } from "../../schema/SettingsList";
 import { labelOf, shapeOf } from "../../schema/shape";
 import { Button } from "../../ui/Button";
-import { ErrorBoundary } from "../../ui/ErrorBoundary";
 import { attempt } from "../../ui/notices";
 import type { Here } from "../common/context";
 
@@ -26,6 +25,7 @@ function isInRange(schema: Schema, value: unknown): boolean {
 export function Setup({ here }: { here: Here }) {
   const { room, view, info, page, isHost } = here;
   const [drafts, setDrafts] = useState<Settings>({});
+  const query = useMemo(() => queryOf(info.game), [info.game]);
   const shown = isHost ? { ...view.settings, ...drafts } : view.settings;
   const fields = settingsInUse(info.settings, shown).filter(([, schema]) => isAdjustable(schema));
   const draft = (name: string, schema: Schema, value: unknown) => {
@@ -68,9 +68,7 @@ export function Setup({ here }: { here: Here }) {
       </div>
       {page.Preview && (
         <div class="preview">
-          <ErrorBoundary>
-            <page.Preview settings={shown} query={queryOf(info.game)} />
-          </ErrorBoundary>
+          <page.Preview settings={shown} query={query} />
         </div>
       )}
     </section>

@@ -1,11 +1,12 @@
 import { useMemo, useState } from "preact/hooks";
 import type { GameLink } from "../../games/contract";
+import { GameBoard } from "../../games/generic/GameBoard";
+import { useNames } from "../../games/useNames";
 import { connection } from "../../net/connection";
 import { refusedAs } from "../../net/protocol";
 import type { Room } from "../../net/room";
 import { SettingsList } from "../../schema/SettingsList";
 import { useValue } from "../../state/observable";
-import { ErrorBoundary } from "../../ui/ErrorBoundary";
 import { announce, complain } from "../../ui/notices";
 import { Chat } from "../common/Chat";
 import type { Here } from "../common/context";
@@ -43,6 +44,7 @@ export function Match({ here }: { here: Here }) {
   const { room, moment, view, info, page, played, running } = here;
   const link = useMemo(() => linkTo(room), [room]);
   const online = useValue(connection.status) === "online";
+  const names = useNames(moment.view);
   const [busy, setBusy] = useState(false);
   const outcome = running || busy ? null : view.outcome;
   return (
@@ -53,11 +55,18 @@ export function Match({ here }: { here: Here }) {
       <div class="arena">
         <Players here={here} />
         <div class="stage">
-          <ErrorBoundary>
-            {view.match !== null && (
-              <page.Board moment={moment} seat={played} link={link} replay={false} online={online} setBusy={setBusy} />
-            )}
-          </ErrorBoundary>
+          {view.match !== null && (
+            <GameBoard
+              page={page}
+              moment={moment}
+              seat={played}
+              names={names}
+              link={link}
+              replay={false}
+              online={online}
+              setBusy={setBusy}
+            />
+          )}
         </div>
         <div class="verdict">
           {outcome && <Result key={outcome.replay} here={here} outcome={outcome} />}

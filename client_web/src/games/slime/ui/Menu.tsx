@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { guardPress } from "../../../tab/presses";
+import { site } from "../../preact";
 import { DIRECTION_KEYS, isForGame, takesText } from "../input/keys";
 import type { Stage } from "../render/stage";
 import { type Combatant, type Link, type Match, STATUS_NAMES } from "../state/view";
@@ -77,13 +77,13 @@ export function Menu({ match, phase, phaseId, link, stage, canvas, mine }: MenuP
       else if ((event.key === "Enter" || event.key === " ") && !onControl) choose(cursor);
       else return;
       event.preventDefault();
-      if (!direction) guardPress(event);
+      if (!direction) site.guardPress(event);
     };
     const optionAt = ({ offsetX: x, offsetY: y }: MouseEvent) =>
       options.findIndex(({ id }) => id === stage.combatantAt({ x, y }));
     const click = (event: MouseEvent) => {
       if (optionAt(event) < 0) return;
-      guardPress(event);
+      site.guardPress(event);
       choose(optionAt(event));
     };
     addEventListener("keydown", press, { signal });

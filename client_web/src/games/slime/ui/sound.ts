@@ -1,5 +1,5 @@
-import { preferences } from "../../../state/preferences";
 import type { GameEvent } from "../../contract";
+import { site } from "../../preact";
 import type { Strike } from "../state/view";
 
 /** Notes in hertz, one after another. Each slides to `bend` times its pitch. */
@@ -55,7 +55,7 @@ const PHASE_TUNES: Record<string, Tune | undefined> = {
 export function playSound(events: GameEvent[], entered = ""): void {
   const tune = PHASE_TUNES[entered] ?? events.map(tuneOf).findLast(Boolean);
   // Before the first click or key press a browser would only refuse.
-  if (!tune || !preferences.value.sound || document.hidden || !navigator.userActivation?.hasBeenActive) return;
+  if (!tune || !site.soundOn() || document.hidden || !navigator.userActivation?.hasBeenActive) return;
   audio ??= new AudioContext();
   if (audio.state !== "running") void audio.resume();
   const { notes, seconds, wave = "sine", bend = 1, delay = 0 } = tune;

@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { prefersReducedMotion } from "../../../canvas/surface";
 import { Stored } from "../../../state/stored";
-import { complain, toast } from "../../../ui/notices";
 import type { GameLink } from "../../contract";
+import { site } from "../../preact";
 import { type Pace, usePlayback } from "../animate/usePlayback";
 import { plainKey } from "../input/keys";
 import type { Pin } from "../render/markers";
@@ -53,8 +53,8 @@ function useLesson(lesson: Lesson, query: Props["query"]) {
   const { answer } = useAnswer(lesson, own, attempt ? null : () => playOut(null));
 
   const seal = async () => {
-    if (!own) return toast("First choose an empty cell for your spore.");
-    const outcome = await playOut(lesson.rival).catch(complain);
+    if (!own) return site.toast("First choose an empty cell for your spore.");
+    const outcome = await playOut(lesson.rival).catch(site.complain);
     const [turn] = readTurns(outcome?.events ?? []);
     if (!outcome || !turn) return;
     const after = { ...positionOf(outcome.board), fallow: outcome.board.fallow, spent: outcome.result !== null };

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import { toast } from "../../../ui/notices";
 import type { GameEvent } from "../../contract";
+import { site } from "../../preact";
 import type { SporeLink } from "./wire";
 
 /** Whether the seat's clock ran out in the last turn that these events reveal. Undefined if they say nothing. */
@@ -31,7 +31,8 @@ export function useLate(link: SporeLink, seat: number | null): boolean {
       if (result === undefined) return;
       heard++;
       setLate(result);
-      if (result && !now.view.outcome && !now.view.seats[seat]?.resigned) toast("Your time ran out, so you passed.");
+      if (result && !now.view.outcome && !now.view.seats[seat]?.resigned)
+        site.toast("Your time ran out, so you passed.");
     });
   }, [link, seat]);
   return late;

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Stored } from "../../../state/stored";
-import { toast } from "../../../ui/notices";
+import { site } from "../../preact";
 import { Draft } from "./draft";
 import { ownerOf, type Position } from "./position";
 import { EMPTY, type Match, type Move, PASS, type SporeLink, type SporeMoment } from "./wire";
@@ -96,7 +96,7 @@ export function useMove(link: SporeLink, moment: SporeMoment, match: Match, posi
         return;
       }
       tried.current = due;
-      toast("Time was almost up, so your move was sealed.");
+      site.toast("Time was almost up, so your move was sealed.");
       sealLatest.current();
     };
     let timer = setTimeout(sealInTime, spare());

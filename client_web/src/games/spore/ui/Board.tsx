@@ -1,8 +1,8 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { prefersReducedMotion } from "../../../canvas/surface";
-import { guardPress } from "../../../tab/presses";
-import { Dialog } from "../../../ui/Dialog";
+import { Modal } from "../../../ui/Modal";
 import type { BoardProps } from "../../contract";
+import { site } from "../../preact";
 import { rewind } from "../animate/beats";
 import { BRISK, hastened, READABLE, usePlayback } from "../animate/usePlayback";
 import { plainKey } from "../input/keys";
@@ -172,7 +172,7 @@ function MatchBoard(props: Props & { match: Match }) {
     const shortcut = shortcuts[key];
     if (!shortcut || event.repeat) return;
     event.preventDefault();
-    if (key === "s") guardPress(event);
+    if (key === "s") site.guardPress(event);
     shortcut();
   };
 
@@ -229,10 +229,10 @@ function MatchBoard(props: Props & { match: Match }) {
         )}
       </div>
       {legendOpen && (
-        <Dialog title="Legend" onClose={() => setLegendOpen(false)}>
+        <Modal title="Legend" onOpen={site.guardDialog} onClose={() => setLegendOpen(false)}>
           <Legend seat={seat ?? 0} rocks={settings.terrain === "rocks"} />
           <KeyList />
-        </Dialog>
+        </Modal>
       )}
     </section>
   );

@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
-import { complain, toast } from "../../../ui/notices";
 import { counted } from "../../../ui/words";
+import { site } from "../../preact";
 import { cellsOf, type Draft, nextRing } from "../state/draft";
 import type { Grid } from "../state/grid";
 import { rivalsAreAi } from "../state/useFinalBoard";
@@ -45,7 +45,7 @@ export function useCommands({ link, view, seat, grid, draft, preview, seal, spot
   const ring = draft && preview && nextRing(draft.move, preview.sheltered, preview.surge_costs);
 
   const sealDraft = () => {
-    if (draft?.move.place === null) toast("First choose an empty cell for your spore.");
+    if (draft?.move.place === null) site.toast("First choose an empty cell for your spore.");
     else if (draft) seal(draft.move);
   };
   const buyRing = () => {
@@ -53,7 +53,7 @@ export function useCommands({ link, view, seat, grid, draft, preview, seal, spot
     if (cells) spotlight(cells);
     if (cells) draft?.change((move) => ({ ...move, sacrifice: [...new Set([...move.sacrifice, ...cells])] }));
     else if (ring)
-      toast(`The next ring takes ${counted(ring.short, "more cell")}, and too few of yours are sheltered.`);
+      site.toast(`The next ring takes ${counted(ring.short, "more cell")}, and too few of yours are sheltered.`);
   };
   const take = (hint: Move) => {
     setLate(null);
@@ -65,7 +65,7 @@ export function useCommands({ link, view, seat, grid, draft, preview, seal, spot
     if (!draft || thinking) return;
     if (offered) return take(offered);
     setThinking(true);
-    const hint = await link.query<Move>("hint").catch(complain);
+    const hint = await link.query<Move>("hint").catch(site.complain);
     setThinking(false);
     const now = latest.current;
     if (!hint || !now.draft || now.board !== board) return;

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { Button } from "../../../ui/Button";
+import { BusyButton } from "../../../ui/BusyButton";
 import type { BoardProps } from "../../contract";
+import { site } from "../../preact";
 import { type Finding, findingAt } from "../review/coach";
 import { hasVerdicts, useFocus } from "../review/focus";
 import type { Grid } from "../state/grid";
@@ -43,13 +44,14 @@ export function useReview(
           Hindsight
         </button>
       )}
-      <Button
+      <BusyButton
+        complain={site.complain}
         kind="primary"
         disabled={!finding}
         onClick={() => tryAgain?.(settingsFrom(match, moment.view.settings), focus.seat)}
       >
         Try it again
-      </Button>
+      </BusyButton>
     </div>
   );
   return { finding, controls };
