@@ -27,6 +27,15 @@ list_pushes = Counter("sporefield_list_pushes", "Lists sent to connections that 
 key_failures = Counter("sporefield_jwt_key_failures", "Times that the keys of --jwt-keys could not be read.")
 refusals = Counter("sporefield_refusals", "Requests that got an error.", ["code"])
 dropped = Counter("sporefield_dropped_connections", "Connections ended for breaking a limit.", ["reason"])
+webhook_backlog = Gauge(
+    "sporefield_webhook_backlog", "Results that the webhook has not delivered.", ["state"]
+)
+webhook_oldest = Gauge("sporefield_webhook_oldest_seconds", "The age of the oldest of those results.")
+webhook_attempts = Counter("sporefield_webhook_attempts", "Attempts to deliver a result.", ["outcome"])
+webhook_dropped = Counter(
+    "sporefield_webhook_dropped", "Results dropped from the backlog, as too many or too old."
+)
+api_requests = Counter("sporefield_api_requests", "Requests to the API.", ["status"])
 
 # A series that appears only with its first increment hides that increment from `increase()`.
 for _reason in ("died", "hung", "overloaded", "error", "illegal"):
@@ -35,3 +44,9 @@ for _code in ("unavailable", "rate_limited"):
     refusals.labels(_code)
 for _reason in ("flood", "no_hello", "silent", "slow_reader", "too_many"):
     dropped.labels(_reason)
+for _state in ("waiting", "given_up"):
+    webhook_backlog.labels(_state)
+for _outcome in ("delivered", "failed"):
+    webhook_attempts.labels(_outcome)
+for _status in ("201", "401", "500", "503"):
+    api_requests.labels(_status)
