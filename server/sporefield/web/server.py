@@ -46,14 +46,21 @@ class Server:
         self.connections: set[Connection] = set()
         self._unflushed: list[Connection] = []
         self._stranded: set[int] = set()
+        self._api = None
+        if config.api_port is not None:
+            from sporefield.web.api.server import Api  # Only such a site waits for aiohttp to load.
 
-    async def start(self, listener: socket.socket) -> None:
+            self._api = Api(self.site.desk, config.api_key)
+
+    async def start(self, listener: socket.socket, api_listener: socket.socket | None = None) -> None:
         self._loop = asyncio.get_running_loop()
         await self.site.start()
         self.node.tasks.every(1, self._give_up_if_cut_off)
         self._listening = await self._loop.create_server(
             lambda: Connection(self), sock=listener, backlog=BACKLOG
         )
+        if self._api and api_listener:
+            await self._api.start(api_listener)
 
     def flush_soon(self, connection: Connection) -> None:
         if not self._unflushed:
@@ -77,6 +84,8 @@ class Server:
     async def stop(self) -> None:
         self.node.drain()
         self._listening.close()
+        if self._api:
+            await self._api.stop()
         with suppress(TimeoutError):  # Requests in hand get their replies, if Redis is quick about it.
             await asyncio.wait_for(self.node.rooms.finish_commits(), 0.5)
         for connection in list(self.connections):
