@@ -1,10 +1,13 @@
+from functools import partial
+
 import pytest
 
 from sporefield.engine import Refused
 from sporefield.engine.views import plain
-from sporefield.room.catalog import find_game
+from sporefield.room.catalog import find_game, register
 from sporefield.room.machine import RoomMachine, new_room
 from sporefield.room.state import Person
+from tests.support import village
 
 START = 1_800_000_000_000
 
@@ -43,8 +46,7 @@ class Table:
 
     def wait(self, seconds):
         self.now += round(1000 * seconds)
-        while self.machine.expire(self.now):
-            pass
+        return list(iter(lambda: self.machine.expire(self.now), None))
 
     def start(self, *guests):
         for name in guests:
@@ -68,3 +70,9 @@ class Table:
 @pytest.fixture
 def open_table():
     return Table
+
+
+@pytest.fixture
+def open_village():
+    register(village.first)
+    return partial(Table, "village")

@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from sporefield.room.state import Entrant
 from sporefield.room.tape import MatchRecord
@@ -82,3 +83,10 @@ async def test_matches_that_are_rated_at_the_same_moment_each_count_once(redis_s
     assert final.matches == 10
     assert final.points == START + sum([(await changes_of(store, one.replay))[0] for one in records])
     await store.close()
+
+
+def test_places_order_the_changes_of_seats_that_did_not_win():
+    match = record([2], players=("ada", "ben", "cy", "di"))
+    _, (second, last, first, third) = rate(replace(match, places=[2, 4, 1, 3]), [None] * 4)
+    assert first > second > third > last
+    assert len(set(rate(match, [None] * 4)[1])) == 2

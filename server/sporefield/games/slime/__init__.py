@@ -1,5 +1,7 @@
 """Slime: a small adventure for one to three seats, played together."""
 
+from pathlib import Path
+
 from sporefield.engine import Game, Level
 from sporefield.games.slime.ai import classic
 from sporefield.games.slime.match import Adventure
@@ -18,4 +20,5 @@ game = Game(
     },
     cooperative=True,
     forfeit=lambda view: Choose(0) if view["match"]["options"] else None,
+    page=Path(__file__).parents[2] / "web/static/games/slime",
 )

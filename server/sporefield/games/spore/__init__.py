@@ -1,5 +1,7 @@
 """Spore Field: colonies race for a hex board, with every move sealed until all are in."""
 
+from pathlib import Path
+
 from sporefield.engine import Game, Query
 from sporefield.games.spore.ai.coach import SporeCoach
 from sporefield.games.spore.ai.levels import LEVELS
@@ -29,4 +31,5 @@ game = Game(
     coach=SporeCoach(),
     has_clock=lambda settings: settings.turn_seconds > 0,
     forfeit=lambda view: Move(None),
+    page=Path(__file__).parents[2] / "web/static/games/sporefield",
 )

@@ -74,6 +74,7 @@ class Rooms:
         key: str | None = None,
         private: bool = False,
         paired: bool = False,
+        reserved: Sequence[Person | str] = (),
     ) -> str | None:
         """The code of the room that `receipt` stands for, now or since earlier; None if `code` is taken."""
 
@@ -87,6 +88,7 @@ class Rooms:
                 secret=secrets.randbits(63),
                 private=private,
                 paired=paired,
+                reserved=reserved,
                 patience=self._patience,
                 paused=self._committer(code).lease.paused,
             )
