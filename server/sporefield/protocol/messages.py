@@ -21,6 +21,7 @@ class Close(IntEnum):
     LIMIT = 1008
     RESTART = 1012
     DELETED = 4001
+    SIGNED_OUT = 4002
     BANNED = 4003
 
 

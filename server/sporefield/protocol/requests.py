@@ -28,6 +28,7 @@ class Hello(Request, frozen=True):
     transfer: Reference | None = None
     bot: bool | None = None
     lean: bool | None = None
+    jwt: str | None = None
 
 
 class Ping(Request, frozen=True):
@@ -109,6 +110,10 @@ class Profile(Request, frozen=True):
 
 
 class Transfer(Request, frozen=True):
+    pass
+
+
+class SignOut(Request, frozen=True):
     pass
 
 

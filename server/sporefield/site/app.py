@@ -19,7 +19,11 @@ from sporefield.site.players.accounts import Accounts
 from sporefield.site.players.changes import PlayerChanges
 from sporefield.site.players.hello import Greeter
 from sporefield.site.players.identity import Identity
+from sporefield.site.players.jwts import JwtChecker
+from sporefield.site.players.keyring import Keyring
+from sporefield.site.players.passes import Passes
 from sporefield.site.players.session_sync import SessionSync
+from sporefield.site.players.sign_in_settings import check_sign_in_settings
 from sporefield.site.replays.analyst import Analyst
 from sporefield.site.replays.copies import Copies
 from sporefield.site.replays.library import Library
@@ -41,6 +45,7 @@ log = logging.getLogger(__name__)
 class Site:
     def __init__(self, config: Config, build: str = "") -> None:
         """`build` names the page that this node serves."""
+        check_sign_in_settings(config)
         self.node = node = Node(config, self._hear)
         store, rooms, tasks, limits, monitor = node.store, node.rooms, node.tasks, node.limits, node.monitor
 
@@ -50,8 +55,10 @@ class Site:
         matchmaker = Matchmaker(store, rooms, memberships, tasks)
         results = Results(store, limits, config)
         changes = PlayerChanges(store, rooms, results)
-        sessions = SessionSync(store, changes, tasks, config)
-        identity = Identity(store, sessions, changes, limits)
+        self._keyring = keyring = Keyring(config, tasks)
+        passes = Passes(store, config)
+        sessions = SessionSync(store, changes, passes, tasks, config)
+        identity = Identity(store, sessions, changes, passes, limits)
         replayer = Replayer(tasks)
         bots = ServedBots(store, rooms, memberships, limits, tasks)
         self._features: list[Feature] = [
@@ -70,7 +77,19 @@ class Site:
             changes,
             sessions,
             identity,
-            Greeter(store, sessions, identity, limits, config, build),
+            keyring,
+            passes,
+            Greeter(
+                store,
+                sessions,
+                identity,
+                self.accounts,
+                JwtChecker(keyring, config),
+                passes,
+                limits,
+                config,
+                build,
+            ),
             Library(store, replayer, limits, config),
             Uploads(replayer, Copies(store, limits, monitor), limits),
             Analyst(store, node.background_pool, replayer, tasks, limits, monitor, config),
@@ -81,6 +100,7 @@ class Site:
 
     async def start(self) -> None:
         await self.node.start({kind: do for one in self._features for kind, do in one.chores().items()})
+        self._keyring.start()
         for feature in self._features:
             for routine in feature.routines():
                 self.node.tasks.every(routine.seconds, routine.work)

@@ -1,4 +1,4 @@
-"""Changing a name, carrying a player to another device, and deleting one."""
+"""Changing a name, carrying a player to another device, signing out, and deleting one."""
 
 import re
 import unicodedata
@@ -18,7 +18,8 @@ from sporefield.service.limits import Limits, Rate
 from sporefield.service.session import Fields, Session
 from sporefield.site.feature import Feature, handles
 from sporefield.site.players.changes import PlayerChanges
-from sporefield.site.players.session_sync import SessionSync
+from sporefield.site.players.passes import SIGNED_OUT, Passes
+from sporefield.site.players.session_sync import BANNED, SessionSync
 from sporefield.store.client.store import Store
 from sporefield.store.errors import StoreError
 from sporefield.store.site import notices, player_changes, players
@@ -41,8 +42,11 @@ def read_transfer_code(typed: str) -> str:
 
 
 class Identity(Feature):
-    def __init__(self, store: Store, sessions: SessionSync, changes: PlayerChanges, limits: Limits) -> None:
+    def __init__(
+        self, store: Store, sessions: SessionSync, changes: PlayerChanges, passes: Passes, limits: Limits
+    ) -> None:
         self._store, self._sessions, self._changes, self._limits = store, sessions, changes, limits
+        self._passes = passes
 
     async def spread_change(self, player: str) -> None:
         """Do at once what the change's chore and each node's poll would do within seconds."""
@@ -55,6 +59,8 @@ class Identity(Feature):
     async def rename(self, session: Session, request: requests.Rename) -> Fields:
         name = clean_name(request.name)
         await self._limits.take((RENAMES, session.player))
+        if session in self._passes.held and (await players.read(self._store, session.player)).given_name:
+            raise Refused("Your name comes from your account. Change it there.", "forbidden")
         with self._sessions.sparing(session):
             if not await player_changes.change(self._store, session.player, "rename", name):
                 raise Refused("This player no longer exists.", "forbidden")
@@ -64,16 +70,30 @@ class Identity(Feature):
 
     @handles(requests.Transfer)
     async def transfer(self, session: Session, request: requests.Transfer) -> Fields:
+        if session in self._passes.held:
+            raise Refused("You have an account. Sign in on the other device instead.", "forbidden")
         code = "".join(_random.choices(ALPHABET, k=TRANSFER_CODE))
         await self._limits.take((TRANSFERS, session.player))
         expires = now_ms() + TRANSFER_SECONDS * 1000
         await players.offer_transfer(self._store, session.player, code, TRANSFER_SECONDS)
         return {"code": f"{code[: TRANSFER_CODE // 2]}-{code[TRANSFER_CODE // 2 :]}", "expires": expires}
 
+    @handles(requests.SignOut)
+    async def sign_out(self, session: Session, request: requests.SignOut) -> None:
+        if (held := self._passes.held.get(session)) is None:
+            raise Refused("You are a guest, and have not signed in.", "forbidden")
+        with self._sessions.sparing(session):
+            await player_changes.change(self._store, session.player, "sign_out", held.field)
+            await self.spread_change(session.player)
+        session.reply(request.id)
+        session.close(Close.SIGNED_OUT, SIGNED_OUT)
+
     @handles(requests.DeleteMe)
     async def delete_me(self, session: Session, request: requests.DeleteMe) -> None:
         with self._sessions.sparing(session):
-            await player_changes.change(self._store, session.player, "delete")
+            deleted = await player_changes.change(self._store, session.player, "delete")
+            if not deleted and (await players.read(self._store, session.player)).banned:
+                raise Refused(BANNED, "forbidden")
             await self.spread_change(session.player)
         session.reply(request.id)
         session.close(Close.DELETED, "This player was deleted.")

@@ -1,4 +1,4 @@
-"""Keeps this node's open connections in step with their players: renamed, banned or deleted."""
+"""Keeps this node's open connections in step with their players: renamed, banned, signed out or deleted."""
 
 import asyncio
 from collections.abc import Iterable, Iterator
@@ -14,11 +14,13 @@ from sporefield.service.session import Session
 from sporefield.service.tasks import Tasks
 from sporefield.site.feature import Feature, Routine
 from sporefield.site.players.changes import PlayerChanges
+from sporefield.site.players.passes import SIGNED_OUT, Passes
 from sporefield.store.client.store import Group, Store
 from sporefield.store.errors import StoreError
 from sporefield.store.site import player_changes, players
 from sporefield.store.site.notices import Notice, PlayerChanged
 
+BANNED = "You have been banned from this server."
 POLL_SECONDS = 2.0
 OVERLAP_MS = 10_000
 """A change is read again for this long, to catch a `hello` that was on its way when it was made."""
@@ -27,8 +29,10 @@ RENEWED_AT_ONCE = 200
 
 
 class SessionSync(Feature):
-    def __init__(self, store: Store, changes: PlayerChanges, tasks: Tasks, config: Config) -> None:
-        self._store, self._changes, self._tasks = store, changes, tasks
+    def __init__(
+        self, store: Store, changes: PlayerChanges, passes: Passes, tasks: Tasks, config: Config
+    ) -> None:
+        self._store, self._changes, self._passes, self._tasks = store, changes, passes, tasks
         self._lifetime = seconds(config.keep_players_days)
         self._sessions: dict[str, list[Session]] = {}
         """By player."""
@@ -63,13 +67,16 @@ class SessionSync(Feature):
             self._spared.discard(session)
 
     async def refresh(self, player: str) -> None:
+        signed_out = await self._passes.withdrawn(self._sessions.get(player, ()))
         stored = await players.read(self._store, player)
         codes: set[str] = set()
         for session in [one for one in self._sessions.get(player, ()) if one not in self._spared]:
             if stored.deleted:
                 session.close(Close.DELETED, "This player was deleted.")
             elif stored.banned:
-                session.close(Close.BANNED, "You have been banned from this server.")
+                session.close(Close.BANNED, BANNED)
+            elif session in signed_out:
+                session.close(Close.SIGNED_OUT, SIGNED_OUT)
             elif session.person.name != stored.name:
                 session.person = msgspec.structs.replace(session.person, name=stored.name)
                 session.send(encode(Renamed(stored.name)))
