@@ -15,6 +15,7 @@ from sporefield.arena.token_file import BadTokenFile, TokenFile
 from sporefield.cli.game_options import named_game, time_limit_option
 from sporefield.client import Client, ClientError
 from sporefield.client.address import read_address
+from sporefield.protocol.messages import NO_GUESTS
 from sporefield.protocol.requests import MAX_BOT_ROOMS
 from sporefield.room.text import MAX_NAME
 
@@ -27,6 +28,9 @@ ROOMS = 8
 @click.option("--join", "link", metavar="LINK", help="Play in the room that has this invite link.")
 @click.option("--serve", "url", metavar="URL", help="Stay online at this server, for any host to seat.")
 @click.option("--token-file", metavar="FILE", help="With --serve: keeps the bot's identity. Made if missing.")
+@click.option(
+    "--jwt-file", metavar="FILE", help="Sign in with the JWT in this file, in place of --token-file."
+)
 @click.option(
     "--game", metavar="ID", help="With --serve: the game. By default, the built-in competitive one."
 )
@@ -45,6 +49,7 @@ def command(
     link: str | None,
     url: str | None,
     token_file: str | None,
+    jwt_file: str | None,
     game: str | None,
     rooms: int | None,
     name: str | None,
@@ -58,8 +63,10 @@ def command(
     """
     if (link is None) == (url is None):
         raise click.UsageError("Give either --join LINK, or --serve URL with --token-file FILE.")
-    if url is not None and (not token_file or matches):
-        raise click.UsageError("--serve needs --token-file FILE, and takes no --matches.")
+    if url is not None and (bool(token_file) == bool(jwt_file) or matches):
+        raise click.UsageError(
+            "--serve needs --token-file FILE or else --jwt-file FILE, and takes no --matches."
+        )
     if link is not None and (token_file or game or rooms):
         raise click.UsageError("--token-file, --game and --rooms go with --serve, not with --join.")
     logging.basicConfig(format="%(message)s")
@@ -71,23 +78,27 @@ def command(
             )
         found = BotFile.read(file)
         name = name or found.path.stem[:MAX_NAME]
-        client = Client(link or url or "", name=name, bot=True, patience=None)
+        jwt = TokenFile(jwt_file).read_jwt if jwt_file else None
+        if jwt:
+            jwt()  # A fault in the file shows now, before any connection.
+        client = Client(link or url or "", name=name, jwt=jwt, bot=True, patience=None)
         with closing(BotProcess(found)) as bot:
             bot.load()
-            if token_file:
+            if url is not None:
                 bot.close()  # The file loads. Each room will have a process of its own.
                 served = ServedBot(
                     client, found, game or named_game(None).id, rooms or ROOMS, time_limit, click.echo
                 )
-                _run(_serve(client, served, TokenFile(token_file)))
+                _run(_serve(client, served, TokenFile(token_file) if token_file else None))
             else:
                 _run(_play(client, bot, matches, time_limit))
     except BotFault as fault:
         raise click.ClickException(f"{file} {fault}.") from None
     except BadTokenFile as fault:
-        raise click.ClickException(f"{token_file} {fault}.") from None
+        raise click.ClickException(f"{token_file or jwt_file} {fault}.") from None
     except ClientError as error:
-        raise click.ClickException(error.message) from None
+        advice = " Give the bot a JWT with --jwt-file." if error.message == NO_GUESTS else ""
+        raise click.ClickException(error.message + advice) from None
 
 
 def _run(work: Awaitable[None]) -> None:
@@ -103,18 +114,18 @@ def _run(work: Awaitable[None]) -> None:
         asyncio.run(run())
 
 
-async def _serve(client: Client, bot: ServedBot, tokens: TokenFile) -> None:
-    client.token = known = tokens.read()
+async def _serve(client: Client, bot: ServedBot, tokens: TokenFile | None) -> None:
+    client.token = known = tokens.read() if tokens else None
     try:
         await client.connect()
     except ClientError as error:
-        if known and error.code == "forbidden":
+        if known and error.code == "forbidden" and error.message != NO_GUESTS:
             raise BadTokenFile(
                 "holds a token that this server does not know, or has banned. Remove it to start afresh"
             ) from None
         raise
     async with client:
-        if not known and client.token:
+        if tokens and not known and client.token:
             tokens.write(client.token)
         await bot.serve()
 

@@ -6,10 +6,12 @@ import click
 
 from sporefield.cli import terminal
 from sporefield.cli.operator import store_options, with_store
+from sporefield.config import DAY
 from sporefield.engine import Refused
-from sporefield.room.catalog import game_ids
+from sporefield.room.catalog import known_game_ids
 from sporefield.room.ids import read_id
 from sporefield.room.text import clean_name, quoted
+from sporefield.site.players.accounts import Accounts
 from sporefield.site.rooms import memberships
 from sporefield.store.client.store import Store
 from sporefield.store.site import matches, notices, player_changes, players, scan
@@ -18,11 +20,16 @@ from sporefield.store.site.ratings import Ladder
 
 LATEST_MATCHES = 5
 
+_user_option = click.option("--user", is_flag=True, help="PLAYER is a user's `sub`, whatever it looks like.")
+
 
 @click.group("players")
 @store_options
 def command(**options: object) -> None:
-    """Find, show, ban and rename players. PLAYER is an id, as `find` and `rooms show` print it."""
+    """Find, show, ban and rename players.
+
+    PLAYER is an id, as `find` and `rooms show` print it, or the exact `sub` of a user who signs in.
+    """
 
 
 @command.command()
@@ -30,35 +37,39 @@ def command(**options: object) -> None:
 @click.option("--banned", is_flag=True, help="Only those who are banned.")
 @with_store
 async def find(store: Store, name: tuple[str, ...], banned: bool) -> None:
-    """List the players whose name contains NAME, whatever its case, spaces and accents."""
+    """List the players whose name or `sub` contains NAME, whatever its case, spaces and accents."""
     wanted = _plain("".join(name))
     found = {
         stored.player: stored
         async for stored in scan.all_players(store)
-        if wanted in _plain(stored.name) and (stored.banned or not banned)
+        if any(wanted in _plain(text) for text in (stored.name, stored.user or ""))
+        and (stored.banned or not banned)
     }
     if not found:
         raise Refused("No player fits that.")
     ordered = sorted(found.values(), key=lambda stored: _plain(stored.name))
-    terminal.table([["Player", "Status", "Name"], *([one.player, _status(one), one.name] for one in ordered)])
+    heading = ["Player", "Status", "Name", "User" if any(one.user for one in ordered) else ""]
+    terminal.table([heading, *([one.player, _status(one), one.name, one.user or ""] for one in ordered)])
 
 
 @command.command()
 @click.argument("player")
+@_user_option
 @with_store
-async def show(store: Store, player: str) -> None:
+async def show(store: Store, player: str, user: bool) -> None:
     """Show a player's name, rooms, ratings and latest replays."""
-    stored = await _known(store, player)
+    stored = await _known(store, player, user)
     rooms = [machine.state.code for machine in await memberships.rooms_of(store, stored.player)]
     latest = await matches.history(store, stored.player, None, LATEST_MATCHES)
     rows = [
         ["Player", stored.player],
         ["Name", stored.name],
+        *([["User", stored.user]] if stored.user else []),
         ["Status", _status(stored)],
         ["Rooms", ", ".join(rooms) or "none"],
         ["Latest replays", ", ".join(map(matches.replay_at, latest)) or "none"],
     ]
-    for game in game_ids():
+    for game in known_game_ids():
         if found := await Ladder(store, game).rank(stored.player):
             rating, rank = found
             rows.append(
@@ -69,50 +80,81 @@ async def show(store: Store, player: str) -> None:
 
 @command.command()
 @click.argument("player")
+@_user_option
 @with_store
-async def ban(store: Store, player: str) -> None:
-    """Disconnect a player, take them out of rooms and leaderboards, and refuse their tokens."""
-    stored = await _change(store, player, "ban")
-    terminal.say(f"Banned {stored.player} ({stored.name}).")
+async def ban(store: Store, player: str, user: bool) -> None:
+    """Disconnect a player, take them out of rooms and leaderboards, and refuse their tokens.
+
+    With --user, it also bans a user who has never signed in.
+    """
+    if user:
+        await Accounts(store).ensure(player, None, DAY)
+    stored = await _known(store, player, user)
+    await _change(store, stored, "ban")
+    terminal.say(f"Banned {_who(stored)}.")
 
 
 @command.command()
 @click.argument("player")
+@_user_option
 @with_store
-async def unban(store: Store, player: str) -> None:
+async def unban(store: Store, player: str, user: bool) -> None:
     """Let a banned player back in, with their history and rating."""
-    stored = await _change(store, player, "unban")
-    terminal.say(f"Unbanned {stored.player} ({stored.name}).")
+    stored = await _known(store, player, user)
+    await _change(store, stored, "unban")
+    terminal.say(f"Unbanned {_who(stored)}.")
 
 
 @command.command()
 @click.argument("player")
 @click.argument("name", nargs=-1, required=True)
+@_user_option
 @with_store
-async def rename(store: Store, player: str, name: tuple[str, ...]) -> None:
+async def rename(store: Store, player: str, name: tuple[str, ...], user: bool) -> None:
     """Change a player's name, in their open tabs and rooms too."""
     wanted = clean_name(" ".join(name).encode(errors="replace").decode())
-    stored = await _change(store, player, "rename", wanted)
+    stored = await _known(store, player, user)
+    await _change(store, stored, "rename", wanted)
     terminal.say(f"Renamed {stored.player} from {stored.name} to {wanted}.")
 
 
-async def _known(store: Store, typed: str) -> StoredPlayer:
-    player = read_id(typed)
-    stored = None if player is None else await players.read(store, player)
-    if stored is None or stored.deleted:
+@command.command("sign-out")
+@click.argument("player")
+@_user_option
+@with_store
+async def sign_out(store: Store, player: str, user: bool) -> None:
+    """End all of a user's sign-ins now, even in a match. A valid JWT lets them back in."""
+    stored = await _known(store, player, user)
+    if stored.user is None:
+        raise Refused(f"{_who(stored)} is a guest, and has not signed in.")
+    await _change(store, stored, "sign_out")
+    terminal.say(f"Signed out {_who(stored)}.")
+
+
+async def _known(store: Store, typed: str, is_user: bool) -> StoredPlayer:
+    if not is_user and (player := read_id(typed)):
+        stored = await players.read(store, player)
+        if not stored.deleted:
+            return stored
+    stored = await players.read(store, await Accounts(store).player_of(typed))
+    if stored.deleted:
         raise Refused(
-            f"No player has the id {quoted(typed)}. Look for one with `sporefield players find NAME`."
+            f"No player has the {'sub' if is_user else 'id'} {quoted(typed)}. "
+            "Look for one with `sporefield players find NAME`. "
+            "To ban a user who has not signed in, use `sporefield players ban --user SUB`."
         )
     return stored
 
 
-async def _change(store: Store, typed: str, kind: player_changes.Kind, name: str = "") -> StoredPlayer:
-    """The player as they were. Running nodes do the rest; if there is none, the next one to start does."""
-    stored = await _known(store, typed)
+async def _change(store: Store, stored: StoredPlayer, kind: player_changes.Kind, name: str = "") -> None:
+    """Running nodes do the rest; if there is none, the next one to start does."""
     if not await player_changes.change(store, stored.player, kind, name):
         raise Refused("That player has just been deleted.")
     await notices.announce(store, notices.PlayerChanged(stored.player))
-    return stored
+
+
+def _who(stored: StoredPlayer) -> str:
+    return f"{stored.player} ({stored.name}{f', the user {stored.user}' if stored.user else ''})"
 
 
 def _status(stored: StoredPlayer) -> str:

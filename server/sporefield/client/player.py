@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import inspect
 import logging
 import random
 import time
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from websockets.exceptions import WebSocketException
@@ -40,6 +41,7 @@ class Client:
     """Use it with `async with`, or call `connect` and `close`.
 
     `urls` is one address, or several nodes of one service; an invite link will do. `token` resumes a player.
+    `jwt` signs a user in. It may be a function that gives a fresh one whenever a sign-in has ended.
     A call waits for the server for `patience` seconds (None: for ever) before it fails as `unavailable`.
     A link is pinged every `heartbeat` seconds, and given up if the answer takes as long again.
     The first connection fails once each address has, unless `wait_for_server` is true.
@@ -51,6 +53,7 @@ class Client:
         *,
         name: str | None = None,
         token: str | None = None,
+        jwt: str | Callable[[], str | Awaitable[str]] | None = None,
         bot: bool = False,
         patience: float | None = 60,
         heartbeat: float = 5,
@@ -60,6 +63,9 @@ class Client:
         self.player = ""
         self.name = name
         self.token = token
+        self.user: str | None = None
+        """The `sub` of a player who has signed in."""
+        self._jwt = jwt
         self.rooms: dict[str, Room] = {}
         self.connections = 0
         """How many sockets have been greeted so far."""
@@ -147,6 +153,8 @@ class Client:
         request = {"type": kind} | {name: value for name, value in fields.items() if value is not None}
         if kind in ("create", "act"):
             request.setdefault("key", new_key())
+        if kind == "sign_out":
+            self._jwt = None
         pauses, tries = _back_off(0.2), 1
         async with self._patiently(kind):
             while True:
@@ -277,12 +285,9 @@ class Client:
         return wire.close_code == CloseCode.SERVICE_RESTART
 
     async def _greet(self, wire: Wire) -> bool:
-        # A name beside a token renames, which would undo a change made elsewhere since the first time.
-        given = {"name": None if self.connections else self.name, "token": self.token}
-        hello = {"type": "hello", "version": 1, "bot": self._bot, "lean": True}
         try:
             async with asyncio.timeout(4 * self._heartbeat):
-                reply = await wire.call(hello | {name: value for name, value in given.items() if value})
+                reply = await self._say_hello(wire)
         except (Dropped, TimeoutError) as error:
             self._note_failure(error)
             return False
@@ -292,6 +297,7 @@ class Client:
             self._note_failure(error)
             return False
         self.player, self.name, self.token = reply["player"], reply["name"], reply["token"]
+        self.user = reply.get("user")
         self._clock_offset = reply["now"] - time.monotonic() * 1000
         self.connections += 1
         # These tasks run before the requests that are waiting, so each room is joined before it is acted in.
@@ -300,6 +306,25 @@ class Client:
         self._wire = wire
         self._settled.set()
         return True
+
+    async def _say_hello(self, wire: Wire) -> Message:
+        # A name beside a token renames, which would undo a change made elsewhere since the first time.
+        given = {"name": None if self.connections else self.name, "token": self.token}
+        hello = {"type": "hello", "version": 1, "bot": self._bot, "lean": True}
+        hello |= {name: value for name, value in given.items() if value}
+        if self._jwt is None:
+            return await wire.call(hello)
+        if self.connections:  # By now the JWT may have run out, while the token that it gave has not.
+            try:
+                return await wire.call(hello)
+            except ClientError as error:
+                if error.code != "forbidden":
+                    raise
+        jwt = self._jwt() if callable(self._jwt) else self._jwt
+        reply = await wire.call(hello | {"jwt": await jwt if inspect.isawaitable(jwt) else jwt})
+        if "user" not in reply:  # An older server ignores the field, and lets in a guest.
+            raise ClientError("forbidden", "This server did not sign you in: it has no accounts.")
+        return reply
 
     def _note_failure(self, error: Exception) -> None:
         code, self._trouble = connection_trouble(error)

@@ -11,6 +11,7 @@ from sporefield.engine.views import Patch
 from sporefield.engine.vocabulary import wire_name
 
 MAX_EXPLANATION = 400
+NO_GUESTS = "This site needs you to sign in."
 
 encode = msgspec.msgpack.Encoder().encode
 

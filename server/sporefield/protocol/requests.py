@@ -36,7 +36,7 @@ class Ping(Request, frozen=True):
 
 
 class Games(Request, frozen=True):
-    pass
+    game: Word | None = None
 
 
 class Rooms(Request, frozen=True):

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping
 
 from sporefield.engine import Refused
-from sporefield.room.catalog import game_ids
+from sporefield.room.catalog import known_game_ids
 from sporefield.room.machine import Change, RoomMachine
 from sporefield.service.rooms.jobs import ChangeJob
 from sporefield.service.rooms.registry import Rooms
@@ -34,7 +34,7 @@ class PlayerChanges(Feature):
         stored = await players.read(self._store, player)
         rooms = await rooms_of(self._store, player, every_shard=True)
         await asyncio.gather(*(self.update_room(room.state.code, stored) for room in rooms))
-        ladders = [Ladder(self._store, game) for game in game_ids()]
+        ladders = [Ladder(self._store, game) for game in known_game_ids()]
         if not stored.deleted:
             await asyncio.gather(*((one.hide if stored.banned else one.show)(player) for one in ladders))
         else:

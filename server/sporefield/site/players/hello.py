@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sporefield.config import Config, seconds
 from sporefield.engine import Refused
+from sporefield.protocol.messages import NO_GUESTS
 from sporefield.protocol.requests import PROTOCOL_VERSION, Hello, Ping
 from sporefield.room.ids import LONG_ID, new_id, read_id
 from sporefield.room.state import Person
@@ -90,7 +91,7 @@ class Greeter(Feature):
         elif request.transfer is None and is_pass(token) and has_accounts(self._config):
             entry = await self._enter_with_pass(session, token, wanted)
         elif not self._config.guests:
-            raise Refused("This site needs you to sign in.", "forbidden")
+            raise Refused(NO_GUESTS, "forbidden")
         elif request.transfer is not None:
             entry = await self._enter_by_transfer(session, request.transfer)
         elif request.token:

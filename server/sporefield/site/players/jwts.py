@@ -67,7 +67,9 @@ class JwtChecker:
         key_id = header.get("kid")
         named = [key for key in self._keyring.keys or () if key_id is None or key.key_id in (None, key_id)]
         if not named:
-            stale = ", and its keys cannot be read now" if self._keyring.trouble else ""
+            stale = (
+                ", and its keys cannot be read now" if self._keyring.trouble and self._keyring.keys else ""
+            )
             raise _bad(f"is signed with a key that this site does not know{stale}", _Unverified)
         # The header can only rule keys out. Each key checks by its own algorithm.
         fitting = [key for key in named if key.algorithm_name == header.get("alg")]

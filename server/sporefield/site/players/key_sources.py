@@ -1,7 +1,9 @@
 """Gets the keys that `--jwt-keys` names, from a file or a key server."""
 
 import asyncio
+import os
 import re
+import stat
 from http import HTTPStatus
 from pathlib import Path
 
@@ -28,8 +30,11 @@ async def load_keys(place: str) -> list[jwt.PyJWK]:
 
 
 def read_key_file(place: str) -> list[jwt.PyJWK]:
+    path = Path(os.path.expanduser(place))
     try:
-        with Path(place).expanduser().open("rb") as file:
+        if not stat.S_ISREG(path.stat().st_mode):  # A pipe could not be read again.
+            raise UnreadableKeys("is not an ordinary file")
+        with path.open("rb") as file:
             return read_key_set(file.read(MAX_BYTES + 1), public=False)
     except OSError as error:
         raise UnreadableKeys(f"cannot be read: {(error.strerror or 'unknown error').lower()}") from None

@@ -41,7 +41,7 @@ def _check_secret(secret: bytes) -> None:
         HMACAlgorithm(HMACAlgorithm.SHA256).prepare_key(secret)
     except jwt.InvalidKeyError:
         raise StartupError(
-            "SPOREFIELD_JWT_SECRET holds a key or a certificate, not a shared secret. Use --jwt-keys for keys."
+            "SPOREFIELD_JWT_SECRET holds a key, not a shared secret. Give keys to --jwt-keys, as a JWKS."
         ) from None
 
 
@@ -62,9 +62,9 @@ def _check_file(place: str) -> None:
     try:
         keys = read_key_file(place)
     except UnreadableKeys as error:
-        raise StartupError(f"--jwt-keys names the file {place}, which {error}.") from None
+        raise StartupError(f"--jwt-keys names {place}, which {error}.") from None
     if not keys:
         raise StartupError(
-            f"--jwt-keys names the file {place}, which has no key that can check a signature. "
+            f"--jwt-keys names {place}, which has no key that can check a signature. "
             f"An RSA key needs {SHORTEST_RSA} bits, and a shared one {SHORTEST_SECRET} bytes."
         )

@@ -67,8 +67,7 @@ def pass_field(token: str) -> str:
 
 async def salt(store: Store, candidate: str) -> str:
     """The site's salt, which is `candidate` if it had none."""
-    key = keys.shard(keys.LADDER_SHARD) + "salt"
-    return str((await store.run(keys.LADDER_SHARD, _SALT, key, candidate, durable=True)).decode())
+    return str((await store.run(keys.LADDER_SHARD, _SALT, keys.salt(), candidate, durable=True)).decode())
 
 
 async def create(store: Store, player: str, user: str, name: str, lifetime: int) -> None:
