@@ -1,9 +1,13 @@
+import { useEffect } from "preact/hooks";
 import { Observable, useValue } from "../state/observable";
 import { connection } from "./connection";
-import type { GameInfo } from "./protocol";
+import { type GameInfo, refusedAs } from "./protocol";
 
 const RETRY_MS = 2000;
 const games = new Observable<GameInfo[]>([]);
+/** Games that the site does not offer, and whose replays and running matches still open. */
+const unlisted = new Observable<GameInfo[]>([]);
+const askedFor = new Map<string, Promise<GameInfo | undefined>>();
 
 /** Asks on every connection, since a deploy may have installed a game. */
 export function followCatalog(): void {
@@ -12,21 +16,57 @@ export function followCatalog(): void {
       (answer) => JSON.stringify(answer.games) === JSON.stringify(games.value) || games.set(answer.games),
       () => setTimeout(ask, RETRY_MS),
     );
-  connection.greeting.subscribe(ask);
+  connection.greeting.subscribe(() => {
+    askedFor.clear();
+    ask();
+  });
 }
 
-/** The installed games: none until the server has answered. */
+/** The games on offer: none until the server has answered. */
 export function useGames(): GameInfo[] {
   return useValue(games);
 }
 
+function findUnlisted(id: string): Promise<GameInfo | undefined> {
+  const ask = async () => {
+    try {
+      const info = named(id, (await connection.request("games", { game: id })).games);
+      if (info) unlisted.set([info, ...unlisted.value.filter(({ game }) => game !== id)]);
+      return info;
+    } catch (error) {
+      if (refusedAs(error, "not_found")) return undefined;
+      askedFor.delete(id);
+      throw error;
+    }
+  };
+  const answer = askedFor.get(id) ?? ask();
+  askedFor.set(id, answer);
+  return answer;
+}
+
+function named(id: string | undefined, among: GameInfo[]): GameInfo | undefined {
+  return among.find(({ game }) => game === id);
+}
+
 export function useGame(id: string | undefined): GameInfo | undefined {
-  return useGames().find((info) => info.game === id);
+  const [offered, others, greeting] = [useGames(), useValue(unlisted), useValue(connection.greeting)];
+  const isUnlisted = offered.length > 0 && !named(id, offered);
+  useEffect(() => {
+    let retry: number | undefined;
+    const ask = () => {
+      if (!id || !isUnlisted) return;
+      findUnlisted(id).catch(() => {
+        retry = setTimeout(ask, RETRY_MS);
+      });
+    };
+    ask();
+    return () => clearTimeout(retry);
+  }, [id, isUnlisted, greeting]);
+  return named(id, offered) ?? named(id, others);
 }
 
 export async function findGame(id: string): Promise<GameInfo> {
-  const installed = games.value.length ? games.value : (await connection.request("games", {})).games;
-  const info = installed.find((candidate) => candidate.game === id);
+  const info = named(id, games.value) ?? (await findUnlisted(id));
   if (!info) throw new Error("That game is not installed on this server.");
   return info;
 }
