@@ -9,6 +9,7 @@ from collections.abc import Container, Sequence
 from random import Random
 
 from sporefield.engine import Game
+from sporefield.engine.tree import Tree
 from sporefield.room.ids import derive
 from sporefield.room.state import Cover, RoomState
 
@@ -17,9 +18,20 @@ AI_MS = 50, 600
 """Added to an AI's usual pause. A real move waits as long, so that its time does not mark it out."""
 
 
-def begin(
-    state: RoomState, game: Game, phase_id: int, ai_pause: int, playing: Sequence[int], now: int
-) -> Cover:
+def follow(state: RoomState, game: Game, tree: Tree, playing: Sequence[int]) -> int:
+    """Call it after each step. Returns the number of decoys still owed by a phase that has just ended."""
+    extras = state.extras
+    former = extras.cover
+    if extras.unattended or (former and former.phase_id == tree.phase_id):
+        return 0
+    extras.cover = _plan(state, game, tree, playing) if tree.waits_in_secret else None
+    if former or extras.cover:  # Idleness is timed in another way in a secret phase, and afresh in each.
+        extras.awaited_since = {}
+    return len(former.owed) if former else 0
+
+
+def _plan(state: RoomState, game: Game, tree: Tree, playing: Sequence[int]) -> Cover:
+    now, phase_id, ai_pause = tree.now, tree.phase_id, tree.phases[-1].ai_pause
     # Not from the match's generator, which must give the same draws in a replay.
     random = Random(derive(state.secret, "cover", phase_id))
     moments = {}

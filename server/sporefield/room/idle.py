@@ -6,9 +6,6 @@ from sporefield.engine import Actor
 from sporefield.engine.vocabulary import NO_SEAT
 from sporefield.room.state import RoomState, Seat
 
-THINKING_CLAIMS = 9
-"""A rival who chose to play without a clock may think for this many claim times before being idle."""
-
 
 def note_action(state: RoomState, actor: Actor, now: int) -> None:
     """Any room action shows that its sender is there. A watcher's does not keep the room open."""
@@ -37,12 +34,6 @@ def follow_turns(state: RoomState, waiting: Container[int] | None, now: int) -> 
         for index, seat in playing
         if someone_waits and index in waiting and seat.ai is None
     }
-
-
-def idle_at(state: RoomState, index: int, cooperative: bool) -> int | None:
-    """When the seat counts as absent, unless its player acts first."""
-    since = state.extras.awaited_since.get(index)
-    return None if since is None else since + (1 if cooperative else THINKING_CLAIMS) * state.patience.claim
 
 
 def follow_host(state: RoomState, now: int) -> str | None:

@@ -42,6 +42,12 @@ def checked_ending(
     return Ending(list(winners), reason, list(places) if places else None, list(scores) if scores else None)
 
 
+def by_resignation(state: RoomState, game: Game, playing: list[int]) -> Ending | None:
+    if game.cooperative:
+        return None if any(state.seat(index).person for index in playing) else Ending([], "resign")
+    return Ending(playing, "resign") if len(playing) <= 1 else None
+
+
 def departure_of(state: RoomState, index: int) -> str | None:
     """An older release stored only that the seat had resigned."""
     seat = state.seats[index]

@@ -9,7 +9,7 @@ import msgspec
 from sporefield.engine import Action, Actor, Game, Phase, Refused, SeatStatus
 from sporefield.engine.views import public_fields
 from sporefield.engine.vocabulary import NO_SEAT
-from sporefield.room import cover, idle, options, reserved, result, roster, served, versions
+from sporefield.room import claims, cover, idle, options, reserved, result, roster, served, versions
 from sporefield.room.actions import (
     ANY_TIME,
     Autoplay,
@@ -110,24 +110,26 @@ class Room(Phase[None, RoomState]):
     ) -> StepResult:
         """Call `change(*args)`, and draw its consequences once no phase is in the middle of it."""
         self._step = step = _OpenStep(room_changed)
-        if self._times_turns and any(map(self._is_idle, self.state.extras.awaited_since)):
+        state = self.state
+        if state.extras.awaited_since and min(claims.idle_times(state, self.game).values()) <= self.now:
             step.room_changed = True  # The step may end that, which the view has to show.
         change(*args)
         if step.room_changed and self._starts_by_itself():
             self.begin_match()
-        by_departure = self._result_by_resignation() if step.departed else None
+        by_departure = result.by_resignation(state, self.game, self.playing()) if step.departed else None
         ending, record = step.ending or by_departure, None
         if ending is not None and self.in_match:
-            aborted = by_departure is not None and any(
-                not self.state.seat(seat).acts for seat in step.departed
-            )
-            record = self._end_match(result.record_of(self.state, self.game, self.now, ending, aborted))
-        if step.room_changed and not self.state.closed:
+            aborted = by_departure is not None and any(not state.seat(seat).acts for seat in step.departed)
+            record = self._end_match(result.record_of(state, self.game, self.now, ending, aborted))
+        if step.room_changed and not state.closed:
             self._follow_roster()
-        decoys = self._follow_secrets() if self.game.has_secret_waiting or self.state.extras.cover else 0
+        decoys = 0
+        if self.game.has_secret_waiting or state.extras.cover:
+            decoys = cover.follow(state, self.game, self._tree, self.playing())
+            self._set_clock()
         if self._times_turns:
             waiting = None if self.waits_in_secret else self._tree.waiting_for(self.playing())
-            idle.follow_turns(self.state, waiting, self.now)
+            idle.follow_turns(state, waiting, self.now)
             self._set_clock()
         return StepResult(step.room_changed, step.taped, record, decoys)
 
@@ -237,21 +239,15 @@ class Room(Phase[None, RoomState]):
                 self._hand_to_ai(action.seat, action.level, stand_in=True)
 
     def claimable_at(self, index: int) -> int | None:
-        seat = self.state.seat(index)
-        since = self._idle_at(index) if seat.online and self._is_idle(index) else seat.away_since
-        if since is None or self.state.is_out(seat) or seat.ai or not self.in_match:
-            return None
-        return None if self.has_clock else since + self.state.patience.claim
+        return claims.claimable_at(self.state, self.game, index, self.now) if self._allows_claims else None
+
+    @property
+    def _allows_claims(self) -> bool:
+        return self.in_match and not self.has_clock
 
     @property
     def _times_turns(self) -> bool:
-        return self.in_match and not self.state.extras.unattended and not self.has_clock
-
-    def _idle_at(self, index: int) -> int | None:
-        return idle.idle_at(self.state, index, self.game.cooperative)
-
-    def _is_idle(self, index: int) -> bool:
-        return (at := self._idle_at(index)) is not None and self.now >= at
+        return self._allows_claims and not self.state.extras.unattended
 
     def shielded_from_watchers(self) -> list[str]:
         """The players of a running rated match, whom no watcher may advise."""
@@ -263,15 +259,7 @@ class Room(Phase[None, RoomState]):
             self.require_contestant(actor)
         if index >= len(self.state.seats) or index == actor.seat:
             raise Refused("That is not another player's seat.")
-        seat = self.state.seat(index)
-        since = self.claimable_at(index)
-        if since is None:
-            raise Refused(
-                "A seat can be claimed only when its player has gone, or is idle, in a match without a clock."
-            )
-        if self.now < since:
-            seconds = -((self.now - since) // 1000)
-            raise Refused(f"{seat.name} has {seconds} more second{'s' * (seconds != 1)} to come back.")
+        claims.require_claimable(self.state.seat(index), self.claimable_at(index), self.now)
 
     def _hand_to_ai(self, index: int, level: str | None, stand_in: bool) -> None:
         if self.rated and level is not None:
@@ -373,32 +361,6 @@ class Room(Phase[None, RoomState]):
             return not state.matches and reserved.have_all_come(state, self.now)
         return state.paired and all(seat and seat.online for seat in state.seats)
 
-    def _follow_secrets(self) -> int:
-        """Returns the number of decoys still owed by a secret phase that has just ended."""
-        state, tree, extras = self.state, self._tree, self.state.extras
-        if extras.unattended:
-            return 0
-        former = extras.cover
-        if former is None or former.phase_id != tree.phase_id:
-            extras.cover = None
-            if self.waits_in_secret:
-                pause = tree.phases[-1].ai_pause
-                extras.cover = cover.begin(state, self.game, tree.phase_id, pause, self.playing(), self.now)
-            if former or extras.cover:
-                extras.awaited_since = {}
-        self._set_clock()
-        return len(former.owed) if former and former is not extras.cover else 0
-
-    def _result_by_resignation(self) -> result.Ending | None:
-        playing = self.playing()
-        if self.game.cooperative:
-            return (
-                None
-                if any(self.state.seat(index).person for index in playing)
-                else result.Ending([], "resign")
-            )
-        return result.Ending(playing, "resign") if len(playing) <= 1 else None
-
     def _end_match(self, record: MatchRecord) -> MatchRecord:
         state = self.state
         last_view = public_fields(self._tree.phases[1:])
@@ -423,7 +385,7 @@ class Room(Phase[None, RoomState]):
         return self.state.is_deserted(self.now)
 
     def _set_clock(self) -> None:
-        waits = [self.state.host_until, *map(self._idle_at, self.state.extras.awaited_since)]
+        waits = [self.state.host_until, *claims.idle_times(self.state, self.game).values()]
         coming = (at for at in waits if at is not None and at > self.now)
         decoys = (max(at, self.now) for at in self._decoy_times().values())
         self.deadline = min([self._expiry(), *coming, *decoys, *served.stand_in_times(self).values()])
