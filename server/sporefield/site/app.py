@@ -8,6 +8,7 @@ from sporefield.config import Config
 from sporefield.protocol.requests import REQUESTS
 from sporefield.service.node import Node
 from sporefield.service.session import Outlet, Session
+from sporefield.site.backend.desk import Desk
 from sporefield.site.feature import Feature, handlers_of
 from sporefield.site.games.queries import Queries
 from sporefield.site.matches.history import History
@@ -94,6 +95,11 @@ class Site:
             Uploads(replayer, Copies(store, limits, monitor), limits),
             Analyst(store, node.background_pool, replayer, tasks, limits, monitor, config),
         ]
+        self.desk = Desk(store, rooms, self.accounts, memberships, monitor, config)
+        if config.webhook is not None:
+            from sporefield.site.backend.webhook import Webhook  # Only such a site waits for aiohttp to load.
+
+            self._features.append(Webhook(store, self.accounts, tasks, monitor, config))
         self._handlers = handlers_of(self._features)
         if unanswered := [name for name, kind in REQUESTS.items() if kind not in self._handlers]:
             raise TypeError(f"no feature handles the request “{unanswered[0]}”")
