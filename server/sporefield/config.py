@@ -58,7 +58,9 @@ class Config:
     @property
     def lifetimes(self) -> Lifetimes:
         return Lifetimes(
-            room=round(self.idle_room_seconds) + LONGEST_OUTAGE, replay=seconds(self.keep_replays_days)
+            room=round(self.idle_room_seconds) + LONGEST_OUTAGE,
+            replay=seconds(self.keep_replays_days),
+            webhook=self.webhook is not None,
         )
 
 

@@ -5,10 +5,11 @@ import os
 import click
 import pytest
 
-from sporefield.cli.options import secrets, unknown_variables
+from sporefield.cli.options import unknown_variables
 from sporefield.cli.serve import command as serve
 from sporefield.store.errors import StartupError
-from sporefield.web.process import listen
+from sporefield.web.ports import listen
+from sporefield.web.settings.flags import secrets
 from tests.support.wire import Wire
 
 

@@ -3,12 +3,12 @@
 import re
 
 import pytest
-from prometheus_client import REGISTRY
 
 from sporefield.cli.players import command as players
 from sporefield.cli.rooms import command as rooms
 from sporefield.cli.serve import command as serve
 from sporefield.config import Config
+from sporefield.service import metrics
 from sporefield.store.client.topology import read_url
 from sporefield.store.errors import StartupError
 from sporefield.web.supervisor.supervisor import Supervisor
@@ -54,7 +54,7 @@ def test_every_option_of_a_redis_url_is_listed():
 
 
 def test_every_metric_is_listed():
-    families = [*REGISTRY.collect(), *Supervisor(Config(redis=""), 2).collect()]
+    families = [*metrics.registry.collect(), *Supervisor(Config(redis=""), 2).collect()]
     names = [family.name + ("_total" if family.type == "counter" else "") for family in families]
     assert sorted(row[0] for row in table("Metric")) == sorted(
         name for name in names if name.startswith("sporefield_")

@@ -6,29 +6,26 @@ from ipaddress import ip_address
 import click
 import ifaddr
 
+from sporefield.web.ports import EVERYWHERE, url_of
+
 log = logging.getLogger(__name__)
 
-_EVERYWHERE = ("0.0.0.0", "::")
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr")
 
 
 def announce(host: str, port: int, log_format: str) -> None:
-    address = _url("localhost" if host in _EVERYWHERE else host, port)
+    address = url_of(host, port)
     if log_format == "json":
         log.info("listening", extra={"address": address})
         return
     click.echo(f"Play at {address}")
-    if host in _EVERYWHERE:
+    if host in EVERYWHERE:
         for own in _network_addresses():
-            click.echo(f"From a phone on the same network: {_url(own, port)} (open it here too, to invite)")
+            click.echo(f"From a phone on the same network: {url_of(own, port)} (open it here too, to invite)")
     elif ip_address(host).is_loopback:
         click.echo(
             "Only this computer can connect. To let in a phone on the same network, add --host 0.0.0.0"
         )
-
-
-def _url(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def _network_addresses() -> list[str]:

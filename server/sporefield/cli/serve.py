@@ -1,184 +1,63 @@
 """`sporefield serve`."""
 
 import logging
-import os
-from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 from click.core import ParameterSource
-from prometheus_client import REGISTRY, CollectorRegistry, start_http_server
+from prometheus_client import REGISTRY, CollectorRegistry
 
 from sporefield.cli.announce import announce
-from sporefield.cli.options import (
-    FiniteRange,
-    Name,
-    data_option,
-    memory_size,
-    names,
-    redis_option,
-    secrets,
-    setting,
-    unknown_variables,
-)
+from sporefield.cli.options import unknown_variables
 from sporefield.config import Config
+from sporefield.site.games.offer import choose_games
+from sporefield.site.players.sign_in_settings import check_sign_in_settings
 from sporefield.store.embedded.folder import default_data_folder, private_redis
 from sporefield.store.errors import StartupError
 from sporefield.web.logs import configure_logs
-from sporefield.web.process import listen, run_node
+from sporefield.web.ports import open_ports, serve_metrics
+from sporefield.web.process import run_node
+from sporefield.web.settings.flags import secrets
+from sporefield.web.settings.serving import idle_settings, serve_settings
 from sporefield.web.supervisor.supervisor import Supervisor
 
 log = logging.getLogger(__name__)
 
-_PORT = click.IntRange(0, 65535)
-_SECONDS = FiniteRange(0, 10**8, min_open=True)
-_DAYS = FiniteRange(0, 36_500, min_open=True)
-
 
 @click.command("serve")
-@setting("--host", "The address to listen on; 0.0.0.0 lets other devices in.")
-@setting("--port", "The port of the page, the socket and the health checks.", type=_PORT)
-@redis_option
-@data_option
-@setting(
-    "--max-memory",
-    "The private Redis's memory, such as 2GB; by default half of the machine's or container's.",
-    type=memory_size,
-    metavar="SIZE",
-)
-@setting(
-    "--workers",
-    "Processes that share the port, each on a core.",
-    type=click.IntRange(1, 256),
-    default=1,
-)
-@setting(
-    "--wait-replicas", "Replicas that must have a move before anyone hears of it.", type=click.IntRange(0)
-)
-@setting(
-    "--rate-limits/--no-rate-limits", "Limits on rates and for each address and player; off for load tests."
-)
-@setting(
-    "--trusted-proxy",
-    "A proxy's address or network, whose forwarded addresses are believed. Repeatable.",
-    multiple=True,
-)
-@setting(
-    "--origin",
-    "Another site whose pages may connect, such as https://example.org. Repeatable.",
-    multiple=True,
-)
-@setting("--chat/--no-chat", "Chat in rooms.")
-@setting(
-    "--page",
-    "A built page to serve in place of the packaged one.",
-    type=click.Path(exists=True, file_okay=False),
-)
-@setting("--metrics-port", "Serve Prometheus metrics on this port; off by default.", type=_PORT)
-@setting("--metrics-host", "The address of the metrics.")
-@setting("--log-format", "The form of log lines.", type=click.Choice(["text", "json"], case_sensitive=False))
-@setting(
-    "--log-level",
-    "The least important lines to log.",
-    type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
-)
-@setting(
-    "--drain-seconds",
-    "After SIGTERM, how long /readyz fails before clients are moved.",
-    type=FiniteRange(0),
-)
-@setting(
-    "--ai-workers",
-    "Processes for searching AIs and hints, shared out among --workers; by default one fewer than the cores, "
-    "from 1 to 4.",
-    type=click.IntRange(1, 256),
-    default=lambda: min(4, max(1, (os.cpu_count() or 1) - 1)),
-)
-@setting("--idle-room-seconds", "A room in which nobody does anything closes after this.", type=_SECONDS)
-@setting(
-    "--claim-seconds", "Without a clock, an absent player's seat can be claimed after this.", type=_SECONDS
-)
-@setting("--host-away-seconds", "An absent host's room passes to someone else after this.", type=_SECONDS)
-@setting("--keep-players-days", "A player is forgotten this long after their last visit.", type=_DAYS)
-@setting("--keep-replays-days", "A finished match is kept for this long.", type=_DAYS)
-@setting("--keep-ratings-days", "A rating is kept for this long after its last match.", type=_DAYS)
-@setting("--title", "The site's name; by default the title of its first game.")
-@setting(
-    "--games",
-    "The installed games to offer, between commas; the first is featured. By default, all of them.",
-    multiple=True,
-    type=Name(),
-    callback=names,
-    metavar="NAMES",
-)
-@setting("--guests/--no-guests", "Let people in who have no signed token.")
-@setting(
-    "--jwt-keys",
-    "The keys that sign your users' tokens, as a JWKS file or URL. For HS256, set SPOREFIELD_JWT_SECRET.",
-    metavar="FILE|URL",
-)
-@setting("--jwt-issuer", "The `iss` that a token must have.")
-@setting("--jwt-audience", "The `aud` that a token must have.")
-@setting(
-    "--sign-in-seconds",
-    "A sign-in lasts this long, and longer while a match that began in that time goes on.",
-    type=_SECONDS,
-)
-@setting("--api-port", "Serve the API on this port, with the key in SPOREFIELD_API_KEY.", type=_PORT)
-@setting("--api-host", "The address of the API.")
-@setting("--webhook", "Post each match's result here, signed with SPOREFIELD_WEBHOOK_SECRET.", metavar="URL")
+@serve_settings
 def command(
     redis: str | None, data: Path | None, max_memory: int | None, workers: int, **settings: Any
 ) -> None:
     """Serve the page and the rooms."""
     configure_logs(settings["log_format"], settings["log_level"])
-    for warning in (*unknown_variables(command), *_idle_settings(click.get_current_context())):
+    context = click.get_current_context()
+    # As a variable, an unused --data is no mistake: the image and the systemd unit always set it.
+    typed_data = context.get_parameter_source("data") is ParameterSource.COMMANDLINE
+    for warning in (*unknown_variables(command), *idle_settings(context.params | {"data": typed_data})):
         log.warning(warning)
     try:
+        config = Config(redis=redis or "", **settings, **secrets())
+        check_sign_in_settings(config)
+        config = replace(config, games=choose_games(config.games).offered)
         with ExitStack() as stack:
-            listener = stack.enter_context(listen(settings["host"], settings["port"]))
-            url = redis or stack.enter_context(private_redis(data or default_data_folder(), max_memory))
-            config = Config(redis=url, **settings, **secrets())
-            host, port = listener.getsockname()[:2]
+            ports = stack.enter_context(open_ports(config))
+            if not redis:
+                url = stack.enter_context(private_redis(data or default_data_folder(), max_memory))
+                config = replace(config, redis=url)
+            host, port = ports.site.getsockname()[:2]
             ready = partial(announce, host, port, config.log_format)
             if workers == 1:
-                _serve_metrics(config, REGISTRY)
-                run_node(config, listener, ready)
+                serve_metrics(config, REGISTRY)
+                run_node(config, ports, ready)
             else:
                 supervisor, registry = Supervisor(config, workers), CollectorRegistry()
                 registry.register(supervisor)
-                _serve_metrics(config, registry)
-                supervisor.run(listener, ready)
+                serve_metrics(config, registry)
+                supervisor.run(ports, ready)
     except StartupError as error:
         raise click.ClickException(str(error)) from None
-
-
-def _idle_settings(context: click.Context) -> Iterator[str]:
-    """Settings that are valid, but cannot do what was meant."""
-    settings = context.params
-    # As a variable it is no mistake: the image and the systemd unit always set it.
-    if settings["redis"] and context.get_parameter_source("data") is ParameterSource.COMMANDLINE:
-        yield "--data is not used, because --redis or SPOREFIELD_REDIS names a Redis."
-    if settings["redis"] and settings["max_memory"]:
-        yield "--max-memory is only for the private Redis. Set maxmemory on the one that --redis names."
-    if settings["metrics_port"] is None and settings["metrics_host"] != Config.metrics_host:
-        yield "--metrics-host is not used: metrics are served only with --metrics-port."
-    if settings["api_port"] is None and settings["api_host"] != Config.api_host:
-        yield "--api-host is not used: the API is served only with --api-port."
-    if settings["page"] and not Path(settings["page"], "index.html").is_file():
-        yield f"--page names {settings['page']}, which has no index.html."
-
-
-def _serve_metrics(config: Config, registry: CollectorRegistry) -> None:
-    if config.metrics_port is None:
-        return
-    try:
-        start_http_server(config.metrics_port, config.metrics_host, registry)
-    except OSError as error:
-        place = f"{config.metrics_host}, port {config.metrics_port}"
-        raise StartupError(
-            f"Cannot serve metrics on {place}: {(error.strerror or str(error)).lower()}."
-        ) from None

@@ -5,29 +5,45 @@ this machine's wall clock does.
 """
 
 import time
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 
 from sporefield.store.rooms.leases import STEADY_RATE
 
 _MS_A_SECOND = 1000 * STEADY_RATE
 
 
+def wall_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+@dataclass
+class _Count:
+    start: float = field(default_factory=lambda: wall_ms() - time.monotonic() * _MS_A_SECOND)
+    known: bool = False
+
+
+_OF_PROCESS = _Count()
+_count = ContextVar("site_clock", default=_OF_PROCESS)
+
+
 class _SiteClock:
-    def __init__(self) -> None:
-        self.known = False
+    @property
+    def known(self) -> bool:
         """Until it is, this machine's wall clock stands in."""
-        self._start = wall_ms() - time.monotonic() * _MS_A_SECOND
+        return _count.get().known
 
     def now_ms(self) -> int:
-        return int(self._start + time.monotonic() * _MS_A_SECOND)
+        return int(_count.get().start + time.monotonic() * _MS_A_SECOND)
 
     def follow(self, site_ms: int) -> None:
         """The site's time is at least this."""
-        start = site_ms - time.monotonic() * _MS_A_SECOND
-        self._start, self.known = max(start, self._start) if self.known else start, True
+        count, start = _count.get(), site_ms - time.monotonic() * _MS_A_SECOND
+        count.start, count.known = max(start, count.start) if count.known else start, True
 
-
-def wall_ms() -> int:
-    return time.time_ns() // 1_000_000
+    def start_afresh(self) -> None:
+        """For this task and all that it begins. Another node in the process may serve another site."""
+        _count.set(_Count())
 
 
 site_clock = _SiteClock()

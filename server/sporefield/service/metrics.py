@@ -1,6 +1,14 @@
 """Prometheus metrics. Labels never hold a user's text."""
 
-from prometheus_client import Counter, Gauge, Histogram
+from functools import partial
+
+import prometheus_client
+
+registry = prometheus_client.CollectorRegistry()
+"""Not the library's global one, which belongs to whatever program runs the node."""
+Counter = partial(prometheus_client.Counter, registry=registry)
+Gauge = partial(prometheus_client.Gauge, registry=registry)
+Histogram = partial(prometheus_client.Histogram, registry=registry)
 
 _FAST = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
 

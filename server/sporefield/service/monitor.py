@@ -76,6 +76,9 @@ class Monitor:
             lease.leaving = True
         self._readiness.update({DRAINING: ""})
 
+    def close(self) -> None:
+        self._readiness.close()
+
     async def _beat(self, lease: Lease) -> None:
         try:
             await lease.renew()

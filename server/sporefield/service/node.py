@@ -25,6 +25,11 @@ log = logging.getLogger(__name__)
 
 FAREWELL_SECONDS = 3.0
 
+_running: set["Node"] = set()
+"""Metrics count for the whole process, which may hold several nodes."""
+metrics.rooms.set_function(lambda: sum(node.rooms.count() for node in list(_running)))
+metrics.ready.set_function(lambda: {node.trouble for node in list(_running)} == {None})
+
 
 class Node:
     def __init__(self, config: Config, on_notice: Callable[[bytes], None]) -> None:
@@ -33,13 +38,15 @@ class Node:
         self.store = store = Store(read_url(config.redis), config.wait_replicas)
         self.live_pool = Pool(tasks, config.ai_workers, live=True)
         self.background_pool = Pool(tasks, 1, live=False)
-        self.rooms = rooms = Rooms(store, tasks, config, AiSeats(self.live_pool, tasks))
+        rooms = Rooms(store, tasks, config, AiSeats(self.live_pool, tasks))
+        self.rooms: Rooms = rooms
         self.id = rooms.node_id
         self._counts = SiteCounts(store, self.id)
         self.limits = Limits(config.rate_limits, self._counts)
         self._feed = Feed(store, self.id, rooms.hear, on_notice, rooms.resync)
         self.monitor = Monitor(store, self._feed, rooms, tasks)
         self._scheduler = Scheduler(store, rooms, tasks)
+        self._connected = False
 
     @property
     def draining(self) -> bool:
@@ -53,6 +60,7 @@ class Node:
     async def start(self, chores: Mapping[str, Chore]) -> None:
         for warning in await health.connect(self.store):
             log.warning(warning)
+        self._connected = True
         self._feed.follow()
         try:
             await self.monitor.start()
@@ -62,8 +70,7 @@ class Node:
         self._scheduler.start(chores)
         self.tasks.keep(self._counts.run)
         self.tasks.every(TIDY_SECONDS, self.limits.tidy)
-        metrics.rooms.set_function(self.rooms.count)
-        metrics.ready.set_function(lambda: self.trouble is None)
+        _running.add(self)
 
     def drain(self) -> None:
         """Turn not ready, and leave due work to other nodes."""
@@ -73,10 +80,15 @@ class Node:
     async def stop(self) -> None:
         """Finish the commits in hand, as far as Redis allows, and let go of everything."""
         self.drain()
-        with suppress(TimeoutError, StoreError):
-            async with asyncio.timeout(FAREWELL_SECONDS):
-                await self.rooms.finish_commits()
-                await asyncio.gather(*(lease.give_up() for lease in self.rooms.leases))
-        await self._feed.close()
+        if self._connected:
+            self._connected = False
+            with suppress(TimeoutError, StoreError):
+                async with asyncio.timeout(FAREWELL_SECONDS):
+                    await self.rooms.finish_commits()
+                    await asyncio.gather(*(lease.give_up() for lease in self.rooms.leases))
+        # The tasks first, because one of them would subscribe again after a failover.
         await self.tasks.close()
+        await self._feed.close()
         await self.store.close()
+        _running.discard(self)
+        self.monitor.close()

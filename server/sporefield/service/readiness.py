@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Mapping
+from functools import partial
+from weakref import WeakSet
 
 from sporefield.service import metrics
 from sporefield.store.errors import Cause
@@ -27,25 +29,36 @@ WORDS: dict[str, str] = {
 
 class Readiness:
     def __init__(self) -> None:
-        self._reasons: Mapping[str, str] = {}
-        for reason in WORDS:
-            metrics.unready.labels(reason).set(0)
+        self.reasons: Mapping[str, str] = {}
+        _all.add(self)
+
+    def close(self) -> None:
+        _all.discard(self)
 
     @property
     def trouble(self) -> str | None:
         """For /readyz, which anyone may read. Details such as Redis's address go only to the log."""
-        return "; ".join(WORDS[reason] for reason in self._reasons) or None
+        return "; ".join(WORDS[reason] for reason in self.reasons) or None
 
     def update(self, reasons: Mapping[str, str]) -> None:
         """`reasons` has every reason that holds now, with its detail."""
-        for reason in reasons.keys() - self._reasons.keys():
-            metrics.unready.labels(reason).set(1)
+        for reason in reasons.keys() - self.reasons.keys():
             if reason != DRAINING:  # Whoever stops the node says so.
                 log.warning(
                     "not ready: %s", WORDS[reason], extra={"reason": reason, "detail": reasons[reason]}
                 )
-        for reason in self._reasons.keys() - reasons.keys():
-            metrics.unready.labels(reason).set(0)
-        if self._reasons and not reasons:
+        if self.reasons and not reasons:
             log.info("ready again")
-        self._reasons = reasons
+        self.reasons = reasons
+
+
+_all = WeakSet[Readiness]()
+"""Metrics count for the whole process, which may hold several nodes."""
+
+
+def _holds(reason: str) -> bool:
+    return any(reason in readiness.reasons for readiness in list(_all))
+
+
+for _reason in WORDS:
+    metrics.unready.labels(_reason).set_function(partial(_holds, _reason))

@@ -3,7 +3,10 @@
 import json
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
+from typing import Any
 
 SPARING_LINES = 5
 SPARING_SECONDS = 60
@@ -58,8 +61,49 @@ class Sparingly:
         self._unlogged = 0
 
 
-def configure_logs(log_format: str, level: str) -> None:
+def _handler(log_format: str) -> logging.Handler:
     handler = logging.StreamHandler()
     handler.setFormatter(_Json() if log_format == "json" else _Text())
-    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    return handler
+
+
+def configure_logs(log_format: str, level: str) -> None:
+    logging.basicConfig(handlers=[_handler(log_format)], level=logging.WARNING, force=True)
     logging.getLogger("sporefield").setLevel(level.upper())
+
+
+_wishes: dict[str, list[tuple[object, Any]]] = {}
+"""For each attribute of our logger: the program's own value, and then that of each node that asks for one."""
+
+
+@contextmanager
+def own_logs(log_format: str | None, level: str | None) -> Iterator[None]:
+    """For a node in someone else's program. It changes only our logger, and only as far as asked."""
+    with ExitStack() as stack:
+        if level:
+            stack.enter_context(_wish("level", logging.getLevelNamesMapping()[level.upper()]))
+        if log_format:
+            stack.enter_context(_wish("handlers", [_handler(log_format)]))
+            stack.enter_context(_wish("propagate", False))
+        yield
+
+
+@contextmanager
+def _wish(attribute: str, value: object) -> Iterator[None]:
+    """The latest wish holds. Nodes may end in any order."""
+    logger, wish = logging.getLogger("sporefield"), (object(), value)
+    wishes = _wishes.setdefault(attribute, [(None, getattr(logger, attribute))])
+
+    def grant() -> None:
+        setattr(logger, attribute, wishes[-1][1])
+        logger.setLevel(logger.level)  # Loggers cache whether each level is on.
+
+    wishes.append(wish)
+    grant()
+    try:
+        yield
+    finally:
+        wishes.remove(wish)
+        grant()
+        if len(wishes) == 1:
+            del _wishes[attribute]

@@ -1,50 +1,35 @@
-"""A node as a process: its port, its event loop and its signals."""
+"""A node as a process: its event loop and its signals."""
 
 import asyncio
-import errno
 import gc
 import logging
-import os
 import resource
 import signal
-import socket
 from collections.abc import Callable
 from contextlib import suppress
 
+from prometheus_client import REGISTRY
+
 from sporefield.config import Config
 from sporefield.room.catalog import using
+from sporefield.service import metrics
 from sporefield.service.watchdog import watchdog
 from sporefield.site.games.offer import choose_games
-from sporefield.store.errors import StartupError
 from sporefield.web.logs import configure_logs
-from sporefield.web.server import BACKLOG, Server, read_pages
+from sporefield.web.ports import Ports
+from sporefield.web.server import Server, read_pages
 
 log = logging.getLogger(__name__)
 
 
-def listen(host: str, port: int) -> socket.socket:
-    host = host.strip("[]")
-    try:
-        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        both = family == socket.AF_INET6 and host == "::"
-        return socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=both)
-    except (socket.gaierror, UnicodeError):
-        raise StartupError(
-            f"Cannot listen on “{host}”: --host takes an address or a known name, with no scheme or port."
-        ) from None
-    except OSError as error:
-        cause = os.strerror(error.errno).lower() if error.errno else str(error)
-        flag = "--host" if error.errno == errno.EADDRNOTAVAIL else "--port"
-        raise StartupError(f"Cannot listen on {host}, port {port}: {cause}. Try another {flag}.") from None
-
-
-def run_node(config: Config, listener: socket.socket, on_ready: Callable[[], None] = lambda: None) -> None:
+def run_node(config: Config, ports: Ports, on_ready: Callable[[], None] = lambda: None) -> None:
     """Serve until SIGTERM, which drains first, or SIGINT. Raises `StartupError`."""
     configure_logs(config.log_format, config.log_level)
     _allow_many_files()
+    REGISTRY.register(metrics.registry)
     games = choose_games(config.games)
     with using(games), watchdog.running(), asyncio.Runner(loop_factory=_new_loop) as runner:
-        runner.run(_serve(config, listener, on_ready))
+        runner.run(_serve(config, ports, on_ready))
 
 
 def stop_signals() -> list[signal.Signals]:
@@ -53,12 +38,12 @@ def stop_signals() -> list[signal.Signals]:
     return [signal.SIGTERM, signal.SIGINT, *hang_up]
 
 
-async def _serve(config: Config, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+async def _serve(config: Config, ports: Ports, on_ready: Callable[[], None]) -> None:
     signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
     for number in stop_signals():
         asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
     server = Server(config, *read_pages(config))
-    await server.start(listener)
+    await server.start(ports)
     _tune_collector()
     log.info("serving", extra={"node": server.node.id})
     on_ready()

@@ -1,7 +1,6 @@
 """Listens, and drains."""
 
 import asyncio
-import socket
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -16,9 +15,9 @@ from sporefield.web.connection import Connection
 from sporefield.web.game_pages import GamePages
 from sporefield.web.head import site_head
 from sporefield.web.page import PACKAGED, Page
+from sporefield.web.ports import BACKLOG, Ports
 from sporefield.web.visitors import Visitors
 
-BACKLOG = 4096
 HAND_OVER_SECONDS = 1.5
 """How long players stay online after a drain has closed their sockets, while they reach another node."""
 MOVED_A_SECOND = 1000
@@ -46,21 +45,23 @@ class Server:
         self.connections: set[Connection] = set()
         self._unflushed: list[Connection] = []
         self._stranded: set[int] = set()
+        self._listening: asyncio.Server | None = None
         self._api = None
         if config.api_port is not None:
             from sporefield.web.api.server import Api  # Only such a site waits for aiohttp to load.
 
             self._api = Api(self.site.desk, config.api_key)
 
-    async def start(self, listener: socket.socket, api_listener: socket.socket | None = None) -> None:
+    async def start(self, ports: Ports) -> None:
+        """If it fails, `stop` lets go of what it had begun."""
         self._loop = asyncio.get_running_loop()
         await self.site.start()
         self.node.tasks.every(1, self._give_up_if_cut_off)
         self._listening = await self._loop.create_server(
-            lambda: Connection(self), sock=listener, backlog=BACKLOG
+            lambda: Connection(self), sock=ports.site, backlog=BACKLOG
         )
-        if self._api and api_listener:
-            await self._api.start(api_listener)
+        if self._api and ports.api:
+            await self._api.start(ports.api)
 
     def flush_soon(self, connection: Connection) -> None:
         if not self._unflushed:
@@ -77,13 +78,13 @@ class Server:
         self.node.drain()
         await asyncio.sleep(self._drain_seconds)
         sent = await self._send_clients_away("This node is restarting.")
-        self._listening.close()
+        self._stop_listening()
         if sent:
             await asyncio.sleep(HAND_OVER_SECONDS)
 
     async def stop(self) -> None:
         self.node.drain()
-        self._listening.close()
+        self._stop_listening()
         if self._api:
             await self._api.stop()
         with suppress(TimeoutError):  # Requests in hand get their replies, if Redis is quick about it.
@@ -94,6 +95,13 @@ class Server:
         await self.node.stop()
         for connection in list(self.connections):
             connection.abort()
+        while self.connections:  # noqa: ASYNC110 (each goes in the next turn of the loop)
+            await asyncio.sleep(0)
+        await self.node.tasks.close()  # Any that a last timer or departure has begun.
+
+    def _stop_listening(self) -> None:
+        if self._listening is not None:
+            self._listening.close()
 
     async def _give_up_if_cut_off(self) -> None:
         stranded = self.node.monitor.stranded_shards(CUT_OFF_SECONDS)

@@ -10,15 +10,14 @@ import asyncio
 import logging
 import math
 import pickle
-import sys
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
-from sporefield.service.pool import process as pool_process
+from sporefield.service import timers
+from sporefield.service.pool.child import Child
 from sporefield.service.tasks import Tasks
 
 log = logging.getLogger(__name__)
@@ -69,7 +68,7 @@ class Pool:
         self._queue: deque[_Task] = deque()
         self._arrival = asyncio.Event()
         self._started = self._idle = 0
-        self._running: dict[asyncio.subprocess.Process, tuple[_Task, float]] = {}
+        self._running: dict[Child, tuple[_Task, float]] = {}
         self._sharing: asyncio.TimerHandle | None = None
 
     async def run(
@@ -116,12 +115,9 @@ class Pool:
     async def _employ(self) -> None:
         process = None
         try:
-            process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", pool_process.__name__, "5" if self._live else "19"),
-                stdin=asyncio.subprocess.PIPE,
-                stdout=asyncio.subprocess.PIPE,
-            )
-            await asyncio.wait_for(_receive(process), START_SECONDS)
+            process = Child(niceness=5 if self._live else 19)
+            async with asyncio.timeout(START_SECONDS):
+                await process.receive()
         except (OSError, EOFError) as error:
             log.error("a worker process did not start: %s", type(error).__name__)
             while self._queue:
@@ -133,9 +129,7 @@ class Pool:
             self._started -= 1
             self._idle -= 1
             if process is not None:
-                with suppress(ProcessLookupError):
-                    process.kill()
-                await process.wait()
+                await process.end()
         self._hire()
 
     async def _next_task(self) -> _Task:
@@ -144,7 +138,7 @@ class Pool:
             await self._arrival.wait()
         return self._queue.popleft()
 
-    async def _work(self, process: asyncio.subprocess.Process, task: _Task) -> bool:
+    async def _work(self, process: Child, task: _Task) -> bool:
         """False if the process is no longer fit for work."""
         now = time.monotonic()
         seconds = min(task.seconds, max(LEAST_SECONDS, task.due - now))
@@ -155,9 +149,8 @@ class Pool:
         self._running[process] = task, now
         self._share_time()
         try:
-            assert process.stdin is not None
-            process.stdin.write(len(data).to_bytes(4, "big") + data)
-            outcome, value = await asyncio.wait_for(_receive(process), limit)
+            async with asyncio.timeout(limit):
+                outcome, value = await process.ask(data)
         except (OSError, EOFError, RuntimeError) as error:
             reason: Reason = "hung" if isinstance(error, TimeoutError) else "died"
             log.warning("a worker process %s, and is replaced", reason)
@@ -186,13 +179,5 @@ class Pool:
         for process, (_, started) in list(self._running.items()):
             if now - started >= max(LEAST_SECONDS, (last_chance - started) / rounds):
                 del self._running[process]
-                with suppress(ProcessLookupError):
-                    process.send_signal(pool_process.HURRY)
-        self._sharing = asyncio.get_running_loop().call_later(LEAST_SECONDS / 3, self._share_time)
-
-
-async def _receive(process: asyncio.subprocess.Process) -> tuple[str, Any]:
-    assert process.stdout is not None
-    size = int.from_bytes(await process.stdout.readexactly(4), "big")
-    outcome: tuple[str, Any] = pickle.loads(await process.stdout.readexactly(size))
-    return outcome
+                process.hurry()
+        self._sharing = timers.call_later(LEAST_SECONDS / 3, self._share_time)

@@ -17,6 +17,7 @@ from prometheus_client.registry import Collector
 
 from sporefield.config import Config
 from sporefield.store.errors import StartupError
+from sporefield.web.ports import Ports
 from sporefield.web.process import stop_signals
 from sporefield.web.supervisor.metrics import cumulative, merge
 from sporefield.web.supervisor.worker import Worker
@@ -59,18 +60,18 @@ class Supervisor(Collector):
         # A scrape, in its own thread, must count a dying worker either as alive or as dead.
         self._retiring = threading.Lock()
 
-    def run(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    def run(self, ports: Ports, on_ready: Callable[[], None]) -> None:
         """Serve until a signal, which each worker gets too. Raises `StartupError` if one cannot start."""
         with ExitStack() as stack:
             for number in stop_signals():
                 stack.callback(signal.signal, number, signal.signal(number, self._stop))
-            port = stack.enter_context(_reserve_port(listener))
+            ports = ports._replace(site=stack.enter_context(_reserve_port(ports.site)))
             stack.callback(self._close)
             for slot in self._slots:
-                self._start(slot, port)
+                self._start(slot, ports)
             if self._await_start():
                 on_ready()
-            self._supervise(port)
+            self._supervise(ports)
 
     def collect(self) -> list[Metric]:
         deadline = time.monotonic() + ANSWER_SECONDS
@@ -100,10 +101,10 @@ class Supervisor(Collector):
                 worker.ask_for_metrics()
         return workers
 
-    def _start(self, slot: _Slot, port: socket.socket) -> None:
+    def _start(self, slot: _Slot, ports: Ports) -> None:
         try:
-            with _socket_for_worker(port) as listener:
-                slot.worker = Worker(self._config, listener)
+            with _socket_for_worker(ports.site) as listener:
+                slot.worker = Worker(self._config, ports._replace(site=listener))
         except OSError as error:
             raise StartupError(f"Cannot start a worker: {error.strerror}.") from None
 
@@ -118,11 +119,11 @@ class Supervisor(Collector):
             self._tick()
         return False
 
-    def _supervise(self, port: socket.socket) -> None:
+    def _supervise(self, ports: Ports) -> None:
         metrics_due = 0.0
         while self._stop_by is None:
             for slot in self._slots:
-                self._replace_if_dead(slot, port)
+                self._replace_if_dead(slot, ports)
             if self._config.metrics_port is not None and time.monotonic() >= metrics_due:
                 metrics_due = time.monotonic() + METRICS_SECONDS
                 self._ask_for_metrics()
@@ -154,7 +155,7 @@ class Supervisor(Collector):
         worker.failure = StartupError(f"A worker hung: it gave no sign of life for {patience:g} s.")
         worker.process.kill()
 
-    def _replace_if_dead(self, slot: _Slot, port: socket.socket) -> None:
+    def _replace_if_dead(self, slot: _Slot, ports: Ports) -> None:
         now, worker = time.monotonic(), slot.worker
         if worker and worker.process.poll() is not None and self._stop_by is None:
             self._retire(slot, worker)
@@ -163,7 +164,7 @@ class Supervisor(Collector):
             self._replace_later(slot, str(worker.failure or f"It {_how_it_ended(worker)}."), steady)
         elif not worker and now >= slot.due:
             try:
-                self._start(slot, port)
+                self._start(slot, ports)
             except StartupError as error:
                 self._replace_later(slot, str(error), steady=False)
 

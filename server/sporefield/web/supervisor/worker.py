@@ -16,6 +16,7 @@ from prometheus_client import REGISTRY, Metric
 
 from sporefield.config import Config
 from sporefield.store.errors import StartupError
+from sporefield.web.ports import Ports
 from sporefield.web.process import run_node
 
 PING_SECONDS = 0.5
@@ -29,7 +30,7 @@ _STACK_LINES = 8
 class Worker:
     """The parent's end. A worker says once that it is ready, and from then on answers questions."""
 
-    def __init__(self, config: Config, listener: socket.socket) -> None:
+    def __init__(self, config: Config, ports: Ports) -> None:
         self.started = time.monotonic()
         self.ready = False
         self.failure: StartupError | None = None
@@ -45,7 +46,7 @@ class Worker:
         self._sending = threading.Lock()
         self._pipe, far_end = Pipe()
         with far_end:
-            files = [far_end.fileno(), listener.fileno()]
+            files = [far_end.fileno(), *(port.fileno() for port in ports if port is not None)]
             # In a session of its own, a worker gets each signal once: from the parent, not the terminal.
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", __name__, *map(str, files)],
@@ -53,7 +54,7 @@ class Worker:
                 pass_fds=files,
                 start_new_session=True,
             )
-            # Not among the arguments, which every user can read: the Redis URL may hold a password.
+            # Not among the arguments, which every user can read: it holds secrets.
             self._pipe.send(config)
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -110,7 +111,7 @@ class Worker:
         self.answered.set()
 
 
-def _work(pipe: Connection, listener: socket.socket) -> int:
+def _work(pipe: Connection, ports: Ports) -> int:
     sending = threading.Lock()
     loop: asyncio.AbstractEventLoop
 
@@ -139,7 +140,7 @@ def _work(pipe: Connection, listener: socket.socket) -> int:
     config = pipe.recv()
     threading.Thread(target=answer_parent, daemon=True).start()
     try:
-        run_node(config, listener, on_ready)
+        run_node(config, ports, on_ready)
     except StartupError as error:
         send(error)
         return 1
@@ -156,4 +157,4 @@ if __name__ == "__main__":
     _files = [int(argument) for argument in sys.argv[1:]]
     for _file in _files:
         os.set_inheritable(_file, False)
-    sys.exit(_work(Connection(_files[0]), socket.socket(fileno=_files[1])))
+    sys.exit(_work(Connection(_files[0]), Ports(*(socket.socket(fileno=file) for file in _files[1:]))))
