@@ -9,6 +9,7 @@ import jwt
 from jwt.utils import base64url_encode
 
 from sporefield.config import Config
+from sporefield.service import metrics
 from sporefield.service.tasks import Tasks
 from sporefield.site.feature import Feature, Routine
 from sporefield.site.players.key_set import UnreadableKeys
@@ -75,6 +76,8 @@ class Keyring(Feature):
             self._reading = None
 
     def _report(self, trouble: str | None) -> None:
+        if trouble:
+            metrics.key_failures.inc()
         if trouble and trouble != self.trouble:
             log.warning("--jwt-keys is not usable", extra={"cause": trouble, "kept": len(self.keys or ())})
         elif self.trouble and not trouble:
