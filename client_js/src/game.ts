@@ -40,7 +40,7 @@ export type RoomAction<Game = GameTypes> =
   | { type: "to_lobby" }
   | { type: "chat"; text: string }
   | { type: "room.here" }
-  | { type: "room.options"; options: Partial<OptionsOf<Game>> };
+  | { type: "room.options"; options: Partial<OptionsOf<Game>>; seat?: number };
 
 export type RoomEvent<Game = GameTypes> =
   | { kind: "joined"; player: string; name: string; seat: number | null }
