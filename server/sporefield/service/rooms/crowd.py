@@ -7,6 +7,7 @@ from sporefield.room import crowd
 from sporefield.room.actions import Joined, Left
 from sporefield.room.machine import Change, RoomMachine
 from sporefield.room.state import MOST_MEMBERS, Person, RoomState
+from sporefield.service import timers
 from sporefield.service.rooms.audience import Audience
 
 SHORTEST_WAIT_SECONDS = 0.25
@@ -50,7 +51,7 @@ class CrowdReporter:
             return self._report(now, machine, unheard)
         if self._timer is None and (size or self._told):
             wait = max(SHORTEST_WAIT_SECONDS, state.watchers * WAIT_SECONDS_A_PERSON)
-            self._timer = asyncio.get_running_loop().call_later(wait, self._ring)
+            self._timer = timers.call_later(wait, self._ring)
         return None
 
     def confirm(self) -> None:

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import Protocol
 
+from sporefield.service import timers
+
 SHORTEST_WAIT_SECONDS = 0.015
 WAIT_SECONDS_A_WATCHER = 0.0001
 """About ten times what a write to one socket costs, so a gallery takes at most a tenth of the node's time."""
@@ -42,7 +44,7 @@ class Gallery:
         if self._waiting and not self._busy:
             self._busy = True
             wait = max(SHORTEST_WAIT_SECONDS, len(self._sent) * WAIT_SECONDS_A_WATCHER)
-            asyncio.get_running_loop().call_later(wait, self._begin_round)
+            timers.call_later(wait, self._begin_round)
 
     def _begin_round(self) -> None:
         self._serve_some(list(self._sent), len(self._waiting))

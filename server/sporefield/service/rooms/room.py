@@ -15,7 +15,7 @@ from sporefield.engine import Refused
 from sporefield.engine.snapshot import NewerSnapshot, UnreadableSnapshot
 from sporefield.room.halted import HaltedMachine
 from sporefield.room.machine import AiTurn, RoomMachine
-from sporefield.service import metrics
+from sporefield.service import metrics, timers
 from sporefield.service.clock import now_ms
 from sporefield.service.refusals import server_failed, store_unreachable
 from sporefield.service.rooms.audience import Audience, Viewer
@@ -213,7 +213,7 @@ class LiveRoom:
             self.audience.dismiss("closed")
             host.set_aside(self.code)
         if self.audience.players:
-            self._timer = asyncio.get_running_loop().call_later(RELOAD_SECONDS, self._ring)
+            self._timer = timers.call_later(RELOAD_SECONDS, self._ring)
         self._evict_if_idle()
         for job in queue:
             job.refuse(refusal)
@@ -375,7 +375,7 @@ class LiveRoom:
         self._cancel_timer()
         due = self._cache.stored_due
         if due is not None and machine.due <= due and due - now < LOCAL_TIMER_MS:
-            self._timer = asyncio.get_running_loop().call_later((due - now_ms() + 1) / 1000, self._ring)
+            self._timer = timers.call_later((due - now_ms() + 1) / 1000, self._ring)
 
     def _cancel_timer(self) -> None:
         if self._timer is not None:

@@ -8,6 +8,7 @@ from sporefield.engine import Refused
 from sporefield.protocol import requests
 from sporefield.protocol.messages import Acted, encode
 from sporefield.room import served
+from sporefield.room.catalog import game_ids
 from sporefield.room.state import Person
 from sporefield.service.limits import Limits, Rate
 from sporefield.service.rooms.audience import Audience
@@ -147,6 +148,8 @@ class StartJob(ActJob):
         self._report = report
 
     def apply(self, current: Current) -> Effect:
+        if current.room().state.game not in game_ids():
+            raise Refused("This site no longer offers this game, so no new match can begin.")
         effect = super().apply(current)
         self._started = match_started_by(effect.change, current.room())
         return effect

@@ -8,7 +8,7 @@ from sporefield.engine import Refused
 from sporefield.protocol import requests
 from sporefield.protocol.messages import Seated, encode
 from sporefield.room import served
-from sporefield.room.catalog import find_game
+from sporefield.room.catalog import find_offered
 from sporefield.room.halted import HaltedMachine
 from sporefield.room.state import Person
 from sporefield.room.text import quoted
@@ -48,7 +48,7 @@ class ServedBots(Feature):
     async def offer_bot(self, session: Session, request: requests.OfferBot) -> Fields:
         if not session.person.bot:
             raise Refused("Only a connection that said hello with “bot” can offer itself.", "forbidden")
-        game = find_game(request.game).id
+        game = find_offered(request.game).id
         self._limits.spend(LOOKUPS, session.player)
         if (connection := await self._count(session)) is not None:
             now = now_ms()
@@ -62,7 +62,7 @@ class ServedBots(Feature):
     @handles(requests.Bots, concurrent=True)
     async def bots(self, session: Session, request: requests.Bots) -> Fields:
         self._limits.spend(LOOKUPS, session.player)
-        offers = await bots.on_offer(self._store, find_game(request.game).id, now_ms())
+        offers = await bots.on_offer(self._store, find_offered(request.game).id, now_ms())
         return {"bots": [{"level": _level(one), "player": one.player, "name": one.name} for one in offers]}
 
     async def book(self, session: Session, code: str, level: str) -> Person | None:
