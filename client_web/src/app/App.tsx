@@ -2,17 +2,21 @@ import { useEffect, useRef } from "preact/hooks";
 import { Home } from "../home/Home";
 import { Learn } from "../home/Learn";
 import { connection, type Status } from "../net/connection";
+import { offeredJwt } from "../net/jwt";
 import { roomCodeIn } from "../net/room";
 import { RoomScreen } from "../room/RoomScreen";
+import { identity } from "../state/identity";
 import { useValue } from "../state/observable";
 import { address } from "../tab/router";
+import { site } from "../tab/site";
 import { Button } from "../ui/Button";
 import { Confirmation } from "../ui/Dialog";
 import { lazy } from "../ui/lazy";
 import { DeadEnd, Message } from "../ui/Message";
 import { Notices } from "../ui/notices";
-import { Spores } from "../ui/Pending";
+import { Pending, Spores } from "../ui/Pending";
 import { Header } from "./Header";
+import { SignedOut } from "./SignedOut";
 
 const ReplayScreen = lazy(async () => (await import("./rareScreens")).ReplayScreen);
 const Profile = lazy(async () => (await import("./rareScreens")).Profile);
@@ -53,14 +57,36 @@ function screenAt({ pathname, searchParams }: URL) {
     case "learn":
       return <Learn />;
     default:
-      return <DeadEnd title="Nothing grows here" text="There is no page at this address." />;
+      return <DeadEnd title="Page not found" text="There is no page at this address." />;
   }
+}
+
+function Screen({ url, status }: { url: URL; status: Status }) {
+  const { user } = useValue(identity);
+  const signingIn = useValue(offeredJwt) !== null;
+  const greeted = useValue(connection.greeting) !== null;
+  const farewell = FAREWELLS[status];
+  if (status === "signed_out") return <SignedOut />;
+  if (farewell) {
+    return (
+      <Message title={farewell.title}>
+        <p class="muted">{farewell.text}</p>
+        {farewell.action && (
+          <Button kind="primary" onClick={() => (status === "deleted" ? location.assign("/") : location.reload())}>
+            {farewell.action}
+          </Button>
+        )}
+      </Message>
+    );
+  }
+  // A screen would ask for a name, or offer what the server is about to refuse.
+  if (!greeted && (signingIn || !(site.guests || user))) return <Pending />;
+  return screenAt(url);
 }
 
 export function App() {
   const url = useValue(address);
   const status = useValue(connection.status);
-  const farewell = FAREWELLS[status];
   const main = useRef<HTMLElement>(null);
   // Each visit starts its screen afresh, as a page load would.
   const visit = useRef({ url, count: 0 });
@@ -80,18 +106,7 @@ export function App() {
         )}
       </div>
       <main key={count} ref={main} tabIndex={-1}>
-        {farewell ? (
-          <Message title={farewell.title}>
-            <p class="muted">{farewell.text}</p>
-            {farewell.action && (
-              <Button kind="primary" onClick={() => (status === "deleted" ? location.assign("/") : location.reload())}>
-                {farewell.action}
-              </Button>
-            )}
-          </Message>
-        ) : (
-          screenAt(url)
-        )}
+        <Screen url={url} status={status} />
       </main>
       <Confirmation />
       <Notices />

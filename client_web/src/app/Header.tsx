@@ -1,10 +1,12 @@
 import { SearchingChip } from "../home/Searching";
+import { connection } from "../net/connection";
 import { queue } from "../player/queue";
+import { useRatedGames } from "../profile/rated";
 import { identity } from "../state/identity";
 import { useValue } from "../state/observable";
 import { dark, preferences } from "../state/preferences";
-import { SITE } from "../tab/attention";
 import { address } from "../tab/router";
+import { featured, site } from "../tab/site";
 import { Icon, IconButton, type IconName, Logo } from "../ui/Icon";
 import { ClockChip, useClockedRoom } from "./ClockChip";
 import { SideJump } from "./SideJump";
@@ -16,6 +18,8 @@ export function Header() {
   const isDark = useValue(dark);
   const searching = useValue(queue) !== null && pathname !== "/";
   const clocked = useClockedRoom();
+  const shutOut = useValue(connection.status) === "signed_out";
+  const unrated = useRatedGames()?.length === 0;
   const tab = (path: string, icon: IconName, text: string, label?: string) => (
     <a class="tab" href={path} aria-label={label} aria-current={pathname === path ? "page" : undefined}>
       <Icon name={icon} />
@@ -26,16 +30,16 @@ export function Header() {
     <header class={searching || clocked ? "header searching-now" : "header"}>
       <a class="brand" href="/">
         <Logo />
-        <span>{SITE}</span>
+        <span>{site.title}</span>
       </a>
       <SideJump />
       {clocked && <ClockChip room={clocked} />}
       {searching && <SearchingChip />}
-      <nav aria-label="Site">
-        {tab("/learn", "book", "Learn")}
-        {tab("/leaderboard", "cup", "Leaderboard")}
+      {!shutOut && <nav aria-label="Site">
+        {featured.tutorial && tab("/learn", "book", "Learn")}
+        {!unrated && tab("/leaderboard", "cup", "Leaderboard")}
         {tab("/me", "person", name || "You", name ? `${name}, your profile` : undefined)}
-      </nav>
+      </nav>}
       <IconButton
         icon={sound ? "sound" : "silent"}
         label={sound ? "Turn sound off" : "Turn sound on"}

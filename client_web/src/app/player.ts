@@ -11,9 +11,10 @@ const NO_STORAGE =
 
 /** Keeps this tab in step with who the browser's player is, which any tab can change. */
 export function followPlayer(): void {
-  identity.subscribe(({ token }) => {
+  identity.subscribe(({ token, player, user }) => {
     const speakingAs = connection.live && connection.greeting.value?.token;
     if (!token || !speakingAs || token === speakingAs) return;
+    if (user && player === connection.greeting.value?.player) return; // Only a newer pass.
     // Where storage is blocked, only the cookie carries the new player across the reload.
     rememberToken(token);
     location.reload();
@@ -23,8 +24,8 @@ export function followPlayer(): void {
   storageRefused.subscribe(() => toast(NO_STORAGE));
   connection.status.subscribe((status) => {
     if (status === "deleted" && identity.refresh().player === connection.greeting.value?.player) {
-      identity.reset();
       rememberToken(null);
+      identity.reset();
       forgetTyped();
     }
     if (status === "outdated") reloadSparingly();

@@ -1,8 +1,6 @@
 import { useState } from "preact/hooks";
-import { FEATURED } from "../games";
-import { useGames } from "../net/catalog";
 import { connection } from "../net/connection";
-import type { AnswerTo } from "../net/protocol";
+import type { AnswerTo, GameInfo } from "../net/protocol";
 import { useRequest } from "../net/useRequest";
 import { joinQueue } from "../player/queue";
 import { identity } from "../state/identity";
@@ -10,13 +8,21 @@ import { useTitle } from "../tab/attention";
 import { navigate } from "../tab/router";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
+import { DeadEnd } from "../ui/Message";
 import { Name } from "../ui/Name";
 import { Pending } from "../ui/Pending";
 import { tagged } from "../ui/people";
+import { useRatedGames } from "./rated";
 
 export function Leaderboard() {
-  const rated = useGames().filter((info) => info.quick_match && !info.cooperative);
-  const [game, setGame] = useState(FEATURED.game);
+  const rated = useRatedGames();
+  if (!rated) return <Pending />;
+  if (!rated[0]) return <DeadEnd title="No leaderboard" text="No game on this site has ratings." />;
+  return <Standings rated={rated} first={rated[0].game} />;
+}
+
+function Standings({ rated, first }: { rated: GameInfo[]; first: string }) {
+  const [game, setGame] = useState(first);
   const { value, error } = useRequest(() => connection.request("leaderboard", { game }), [game]);
   const play = () => {
     joinQueue(game);

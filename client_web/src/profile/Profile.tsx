@@ -1,4 +1,3 @@
-import { useGames } from "../net/catalog";
 import { connection } from "../net/connection";
 import { useRequest } from "../net/useRequest";
 import { rename } from "../player/name";
@@ -13,7 +12,9 @@ import { toast } from "../ui/notices";
 import { Pending } from "../ui/Pending";
 import { TextForm } from "../ui/TextForm";
 import { counted } from "../ui/words";
+import { Account } from "./Account";
 import { History } from "./History";
+import { useRatedGames } from "./rated";
 import { Transfer } from "./Transfer";
 
 const THEMES: [Theme, string][] = [
@@ -27,14 +28,16 @@ const SWITCH: [boolean, string][] = [
 ];
 
 async function deleteMe(): Promise<void> {
-  const text = "Your name, history and rating are deleted for good, and any running match is resigned.";
+  const text = identity.value.user
+    ? "Your history and rating are deleted for good, and any running match is resigned. You keep your account."
+    : "Your name, history and rating are deleted for good, and any running match is resigned.";
   if (!(await confirmed({ title: "Delete your player?", text, verb: "Delete for good" }))) return;
   await connection.request("delete_me", {});
   connection.status.set("deleted");
 }
 
 export function Profile() {
-  const { name } = useValue(identity);
+  const { name, user, fixedName } = useValue(identity);
   const { theme, sound } = useValue(preferences);
   const save = (typed: string) => rename(typed).then(() => toast("Your name is saved."));
   useTitle("You");
@@ -49,11 +52,11 @@ export function Profile() {
       </div>
       <div class="stack">
         <section class="panel stack" aria-label="Preferences">
-          <TextForm label="Your name" verb="Save" initial={name} onSubmit={save} />
+          {!fixedName && <TextForm label="Your name" verb="Save" initial={name} onSubmit={save} />}
           <Choice label="Theme" options={THEMES} value={theme} onChange={(theme) => preferences.change({ theme })} />
           <Choice label="Sound" options={SWITCH} value={sound} onChange={(sound) => preferences.change({ sound })} />
         </section>
-        <Transfer />
+        {user ? <Account /> : <Transfer />}
         <Button kind="quiet danger" onClick={deleteMe}>
           Delete my player
         </Button>
@@ -63,9 +66,10 @@ export function Profile() {
 }
 
 function Ratings() {
-  const games = useGames();
+  const games = useRatedGames();
   const { value, error } = useRequest(() => connection.request("profile", {}), []);
   const ratings = Object.entries(value?.ratings ?? {}).filter(([, { matches }]) => matches > 0);
+  if (games?.length === 0) return null;
   return (
     <section class="panel stack" aria-labelledby="rating-title">
       <div class="row spread">
@@ -80,7 +84,7 @@ function Ratings() {
         <p key={game} class="rating">
           <strong class="digits">{Math.round(rating)}</strong>
           <span class="muted">
-            {games.find((info) => info.game === game)?.title ?? game} · {counted(matches, "match", "matches")}
+            {games?.find((info) => info.game === game)?.title ?? game} · {counted(matches, "match", "matches")}
             {rank !== null && ` · Rank ${rank}`}
             {provisional && " · Provisional"}
           </span>

@@ -4,6 +4,7 @@ import { PROTOCOL_VERSION } from "../net/protocol";
 import { Socket } from "../net/socket";
 import { identity } from "../state/identity";
 import { showAddress } from "../tab/router";
+import { site } from "../tab/site";
 import { Button } from "../ui/Button";
 import { confirmed } from "../ui/Dialog";
 import { attempt } from "../ui/notices";
@@ -42,7 +43,7 @@ export function Transfer() {
     <section class="panel stack" aria-labelledby="transfer-title">
       <h2 id="transfer-title">Another device</h2>
       <p class="muted small">
-        There is no account: this browser is you. Carry your name, games and rating with a code.
+        {site.accounts ? "You are a guest" : "There is no account"}: this browser is you. Carry your name, games and rating with a code.
       </p>
       {offer && <Offer {...offer} />}
       <Button onClick={async () => setOffer(await connection.request("transfer", {}))}>

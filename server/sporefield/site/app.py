@@ -1,6 +1,5 @@
 """Builds a node and the site's features, gives each feature the parts that it uses, and plugs it in."""
 
-import asyncio
 import logging
 from collections.abc import Callable
 
@@ -8,6 +7,7 @@ from sporefield.config import Config
 from sporefield.protocol.requests import REQUESTS
 from sporefield.service.node import Node
 from sporefield.service.session import Outlet, Session
+from sporefield.service.timers import call_later
 from sporefield.site.backend.desk import Desk
 from sporefield.site.feature import Feature, handlers_of
 from sporefield.site.games.queries import Queries
@@ -122,7 +122,7 @@ class Site:
         self._tell_features(lambda feature: feature.end_session(session))
         for code in list(session.following):
             if hand_over:
-                asyncio.get_running_loop().call_later(hand_over, self.node.rooms.detach, code, session)
+                call_later(hand_over, self.node.rooms.detach, code, session)
             else:
                 self.node.rooms.detach(code, session)
 

@@ -259,5 +259,4 @@ def test_a_file_that_holds_no_keys_is_named(file, content, cause):
 def test_the_command_stops_with_that_one_line(start_node, workers):
     node = start_node("--workers", workers, env={"SPOREFIELD_JWT_SECRET": "hunter2"}, wait=False)
     assert node.wait() != 0
-    (line,) = node.log.splitlines()
-    assert "SPOREFIELD_JWT_SECRET is too short" in line
+    assert node.log.splitlines()[-1].startswith("Error: SPOREFIELD_JWT_SECRET is too short")

@@ -1,0 +1,34 @@
+import { connection, type SignInRefusal, signOut } from "../net/connection";
+import { identity } from "../state/identity";
+import { useValue } from "../state/observable";
+import { site } from "../tab/site";
+import { Button } from "../ui/Button";
+import { Message } from "../ui/Message";
+import { Name } from "../ui/Name";
+
+const WORDS: Record<SignInRefusal["why"], { title: string; text: string }> = {
+  needed: { title: "Sign in to play", text: "This site is for members. Open it from the place where you sign in." },
+  refused: { title: "That link did not sign you in", text: "Go back to where you got it, and ask for a new one." },
+  lapsed: { title: "You are signed out", text: "Your games and ratings are kept. Sign in again as you did before." },
+};
+
+/** The site cannot sign anyone in: only the operator's own pages can, by a link that carries a token. */
+export function SignedOut() {
+  const refusal = useValue(connection.refusal);
+  const { user, name } = useValue(identity);
+  if (!refusal) return null;
+  const { title, text } = WORDS[refusal.why];
+  const stillSignedIn = user && refusal.why === "refused";
+  return (
+    <Message title={title}>
+      {refusal.why === "refused" && <p>{refusal.message}</p>}
+      <p class="muted">{text}</p>
+      {stillSignedIn && (
+        <Button onClick={() => location.reload()}>
+          Continue as <Name>{name}</Name>
+        </Button>
+      )}
+      {!stillSignedIn && site.guests && refusal.why !== "needed" && <Button onClick={signOut}>Continue as a guest</Button>}
+    </Message>
+  );
+}
