@@ -35,11 +35,13 @@ export function Header() {
       <SideJump />
       {clocked && <ClockChip room={clocked} />}
       {searching && <SearchingChip />}
-      {!shutOut && <nav aria-label="Site">
-        {featured.tutorial && tab("/learn", "book", "Learn")}
-        {!unrated && tab("/leaderboard", "cup", "Leaderboard")}
-        {tab("/me", "person", name || "You", name ? `${name}, your profile` : undefined)}
-      </nav>}
+      {!shutOut && (
+        <nav aria-label="Site">
+          {featured.tutorial && tab("/learn", "book", "Learn")}
+          {!unrated && tab("/leaderboard", "cup", "Leaderboard")}
+          {tab("/me", "person", name || "You", name ? `${name}, your profile` : undefined)}
+        </nav>
+      )}
       <IconButton
         icon={sound ? "sound" : "silent"}
         label={sound ? "Turn sound off" : "Turn sound on"}

@@ -28,7 +28,9 @@ export function SignedOut() {
           Continue as <Name>{name}</Name>
         </Button>
       )}
-      {!stillSignedIn && site.guests && refusal.why !== "needed" && <Button onClick={signOut}>Continue as a guest</Button>}
+      {!stillSignedIn && site.guests && refusal.why !== "needed" && (
+        <Button onClick={signOut}>Continue as a guest</Button>
+      )}
     </Message>
   );
 }

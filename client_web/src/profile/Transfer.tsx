@@ -43,7 +43,8 @@ export function Transfer() {
     <section class="panel stack" aria-labelledby="transfer-title">
       <h2 id="transfer-title">Another device</h2>
       <p class="muted small">
-        {site.accounts ? "You are a guest" : "There is no account"}: this browser is you. Carry your name, games and rating with a code.
+        {site.accounts ? "You are a guest" : "There is no account"}: this browser is you. Carry your name, games and
+        rating with a code.
       </p>
       {offer && <Offer {...offer} />}
       <Button onClick={async () => setOffer(await connection.request("transfer", {}))}>
