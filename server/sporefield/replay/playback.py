@@ -27,7 +27,7 @@ def replay(record: MatchRecord, steps: Sequence[Step]) -> Iterator[tuple[RoomMac
     yield machine, machine.room_step(record.started, _begin, record)
     for number, step in enumerate(steps, 1):
         try:
-            change = _take(machine, record.started + step.at, step)
+            change = take_step(machine, record.started + step.at, step)
         except Refused as refusal:
             raise _broken(record, f"Step {number} breaks the rules: {refusal}") from None
         yield machine, change
@@ -132,7 +132,7 @@ def _seat(record: MatchRecord) -> RoomMachine:
     return RoomMachine.open(state)
 
 
-def _take(machine: RoomMachine, now: int, step: Step) -> Change:
+def take_step(machine: RoomMachine, now: int, step: Step) -> Change:
     room, deadline = machine.room, machine.position.deadline
     if not room.in_match:
         raise Refused("The match was already over.")

@@ -32,12 +32,12 @@ def renew_settings(state: RoomState, game: Game) -> None:
     try:
         kept = complete_settings(game, state.settings)
     except Refused:
-        kept = _those_allowed(game, state.settings)
+        kept = allowed_settings(game, state.settings)
     # The seats are as they were, even if the host must now change their number.
     state.settings = stored_settings(game, kept) | {"seats": len(state.seats)}
 
 
-def _those_allowed(game: Game, settings: dict[str, Any]) -> dict[str, Any]:
+def allowed_settings(game: Game, settings: dict[str, Any]) -> dict[str, Any]:
     kept = complete_settings(game, {})
     for name, value in settings.items():
         with suppress(Refused):
