@@ -3,15 +3,19 @@
 import itertools
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
+from typing import Literal
 
 import pytest
+from msgspec import Struct
 
-from sporefield.engine import Level, Refused
+from sporefield.engine import Event, Level, Refused
 from sporefield.testing import ContractError, check_game, playthrough
 from sporefield.testing.suite import CHECKS, Trial
 from tests.support.checkout import ROOT
 from tests.testing.race import Race, Stride, race
+from tests.testing.reproducing import failure, paste, printed_code
 
 
 class NeverEnds(Race):
@@ -83,6 +87,63 @@ class TripsOverAPause(Race):
         raise KeyError("clock")
 
 
+class RanksBackwards(Race):
+    def stride(self, seat, length):
+        self.table.finish([seat], "first", places=[2 - (other != seat) for other in range(2)])
+
+
+class CrownsAStranger(Race):
+    def stride(self, seat, length):
+        self.table.finish([seat + 2], "first")
+
+
+class ScoresOneSeat(Race):
+    def stride(self, seat, length):
+        self.table.finish([seat], "first", scores=[length])
+
+
+class Shoes(Struct):
+    make: Literal["boots", "skates"] = "boots"
+
+
+class KnowsOnlyBoots(Race):
+    def stride(self, seat, length):
+        super().stride(seat, length + {"boots": 0}[self.table.seat(seat).options.make])
+
+
+class NeedsBothMakes(Race):
+    def initialize(self, settings):
+        if self.table.seat(0).options == self.table.seat(1).options:
+            raise Refused("Someone must wear skates, and someone boots.")
+        super().initialize(settings)
+
+
+class NeverStarts(Race):
+    def initialize(self, settings):
+        raise Refused("Not in those shoes.")
+
+
+class WhispersItsOwnChance(Race):
+    outside = itertools.count()
+
+    def stride(self, seat, length):
+        self.emit(Tip(next(self.outside)), to=[seat])
+        super().stride(seat, length)
+
+
+class Tip(Event):
+    number: int
+
+
+class LongerRace(Race):
+    def stride(self, seat, length):
+        super().stride(seat, 1)
+
+
+def upgraded(old):
+    return replace(race(LongerRace), version=2, older=(old,))
+
+
 BROKEN = [
     ("ai_finishes", race(NeverEnds), "has not ended after 500 steps"),
     ("ai_finishes", race(WaitsForNobody), "stuck in match"),
@@ -97,6 +158,15 @@ BROKEN = [
     ("patches_keep_views", race(HasARestlessView), "patches leave a watcher with a wrong view"),
     ("patches_keep_views", race(HasARestlessSecret), "patches leave p1 with a wrong view"),
     ("forfeit_is_legal", replace(race(), forfeit=lambda view: Stride(0)), "the forfeit is refused"),
+    ("log_replays", race(WhispersItsOwnChance), "(?s)replays differently.*private events"),
+    ("result_is_sound", race(RanksBackwards), "did not win has the best place"),
+    ("result_is_sound", race(CrownsAStranger), "winners must be seats"),
+    ("ai_finishes", race(ScoresOneSeat), "scores must be a list with one number for each"),
+    ("ai_finishes", replace(race(KnowsOnlyBoots), seat_options=Shoes), "(?s)KeyError.*options=.*skates"),
+    ("ai_finishes", replace(race(NeverStarts), seat_options=Shoes), "never starts.*Not in those shoes"),
+    ("older_versions_play", upgraded(race(DrawsItsOwnChance)), r"LocalMatch\(game.older\[0\]"),
+    ("page_is_there", replace(race(), page=ROOT / "docs"), "has no index.js"),
+    ("page_is_there", upgraded(replace(race(), page=ROOT / "gone")), "version 1, is not a folder"),
 ]
 
 
@@ -111,7 +181,34 @@ def test_the_game_that_they_are_made_from_is_sound():
 
 
 def test_every_check_has_a_broken_game():
-    assert {check for check, _, _ in BROKEN} == set(CHECKS)
+    in_files_of_their_own = {"match_goes_on", "secrets_stay_secret"}
+    assert {check for check, _, _ in BROKEN} == set(CHECKS) - in_files_of_their_own
+
+
+def test_seats_pick_again_when_the_game_refuses_to_start():
+    check_game(replace(race(NeedsBothMakes), seat_options=Shoes), seeds=1)
+
+
+def test_a_game_with_an_older_version_and_a_page_passes(tmp_path):
+    (tmp_path / "index.js").write_text("export function mount() {}")
+    check_game(replace(upgraded(race()), page=tmp_path), seeds=1)
+
+
+@pytest.mark.parametrize(
+    ("check", "match", "steps"),
+    [
+        ("snapshot_plays_on", RemembersOutsideItsState, 2),
+        ("snapshot_plays_on", TripsOverAPause, 1),
+        ("refusal_changes_nothing", CrashesOnJunk, 1),
+    ],
+)
+def test_the_printed_steps_are_the_fewest_and_fail_until_the_game_is_mended(check, match, steps):
+    report = failure(check, race(match))
+    assert len(printed_code(report).splitlines()) == steps + 3, report
+    with pytest.raises((ContractError, KeyError, IndexError)):
+        paste(report, race(match))
+    with suppress(Refused):
+        paste(report, race())
 
 
 @pytest.mark.parametrize(("check", "game", "complaint"), BROKEN, ids=[entry[2] for entry in BROKEN])

@@ -38,7 +38,7 @@ def test_the_game_has_under_100_lines(tmp_path):
 @pytest.mark.slow
 def test_its_own_tests_pass_against_the_installed_package(installed, tmp_path):
     (extract("how-to/write-a-game.md", tmp_path) / "truffles.py").unlink()
-    assert "13 passed" in run(installed, sys.executable, "-m", "pytest", "-q", cwd=tmp_path)
+    assert "23 passed" in run(installed, sys.executable, "-m", "pytest", "-q", cwd=tmp_path)
 
 
 @pytest.mark.slow
@@ -97,7 +97,7 @@ async def test_two_people_and_its_ai_play_it_through_a_real_server(installed, st
     ("module", "page"),
     [
         (sporefield.engine, "reference/engine.md"),
-        (sporefield.testing, "reference/engine.md"),
+        (sporefield.testing, "reference/testing.md"),
         (sporefield.client, "reference/client.md"),
     ],
 )

@@ -1,4 +1,4 @@
-"""The contract. Each check takes a recorded match, and raises `ContractError` if a promise is broken."""
+"""The checks that take one recorded match. Each raises `Breach` if a promise is broken."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -7,11 +7,12 @@ from typing import Any
 
 from sporefield.engine.views import Views, plain
 from sporefield.replay.playback import replay
-from sporefield.room.actions import HostChanged, Left
 from sporefield.room.machine import Change
+from sporefield.testing.driving import Breach, ContractError, apply, fork, is_refused
 from sporefield.testing.junk import junk_action
-from sporefield.testing.local import LocalMatch
-from sporefield.testing.playthrough import ContractError, Playthrough, acting, fork, is_refused
+from sporefield.testing.local import Events, LocalMatch
+from sporefield.testing.playthrough import Playthrough
+from sporefield.testing.script import acting
 
 PROBED_STEPS = 300
 """About how many steps of a match get junk actions."""
@@ -34,21 +35,21 @@ def snapshot_plays_on(played: Playthrough) -> None:
 
 def log_replays(played: Playthrough) -> None:
     """The log replays exactly."""
+    played.resign_all()
     opening, *later = played.match.changes
     taped = [opening, *(change for change in later if change.taped)]
     played.begin()
     again = replay(*played.match.recorded())
     complaint = "the log replays differently. Take time from `self.now` and chance from `self.random`"
-    for number, change in enumerate(taped):
-        with played.blame(number):
+    with played.blame(len(played.steps)):
+        for change in taped:
             _expect(_game_part(change), _game_part(next(again)[1]), complaint)
-    with played.blame(len(taped)):
         _expect([], list(again), "the log goes on after the match")
 
 
 def refusal_changes_nothing(played: Playthrough) -> None:
     """A bad action is refused, never a crash, and the match goes on as if it had not been sent."""
-    random = Random(played.seed)
+    random = Random(played.script.seed)
 
     def probe(match: LocalMatch) -> None:
         if not played.game.actions or random.random() * len(played.steps) > PROBED_STEPS:
@@ -58,12 +59,8 @@ def refusal_changes_nothing(played: Playthrough) -> None:
         for attempt in attempts:
             before = match.machine.views
             if is_refused(fork(match), attempt):
-                _expect(
-                    True, is_refused(match, attempt), f"{attempt.description}: refused only the first time"
-                )
-                _expect_views(
-                    before, match.machine.views, f"a refusal changed the view: {attempt.description}"
-                )
+                _expect(True, is_refused(match, attempt), f"refused only the first time: {attempt}")
+                _expect_views(before, match.machine.views, f"a refusal changed the view: {attempt}")
 
     _play_again(played, probe, "the match goes differently after a refusal. Change nothing outside `state`")
 
@@ -73,10 +70,10 @@ def patches_keep_views(played: Playthrough) -> None:
     match = played.begin()
     viewers = [None, *(f"p{seat}" for seat in range(len(match.machine.state.seats)))]
     held = {viewer: plain(match.machine.views.of(viewer)) for viewer in viewers}
-    for number, step in enumerate(played.steps):
-        with played.blame(number, step.input):
+    for number, step in enumerate(played.steps, 1):
+        with played.blame(number):
             match.changes.clear()
-            step.input.apply(match)
+            apply(match, step.input)
             fresh = fork(match).machine.views
             for viewer, view in held.items():
                 for change in match.changes:
@@ -95,20 +92,33 @@ def forfeit_is_legal(played: Playthrough) -> None:
             if played.game.forfeit and view["actions"] and (action := played.game.forfeit(view)):
                 attempt = acting(seat, plain(action))
                 if is_refused(fork(match), attempt):
-                    raise ContractError(f"the forfeit is refused: {attempt.description}")
+                    raise ContractError(f"the forfeit is refused: {attempt}")
 
     _play_again(played, try_it, "the same steps give another match")
+
+
+def result_is_sound(played: Playthrough) -> None:
+    """The winners, places and scores of a finished match agree with each other."""
+    outcome = played.match.outcome
+    if outcome is None:
+        return
+    seats, winners, places = range(len(outcome.names)), outcome.winners, outcome.places
+    if len(set(winners) & set(seats)) != len(winners):
+        raise Breach(f"the winners must be seats, each named once, but are {winners}", played.script)
+    if places and winners and {seat for seat in seats if places[seat] == min(places)} - set(winners):
+        complaint = f"a seat that did not win has the best place: winners {winners}, places {places}"
+        raise Breach(f"{complaint}. Place 1 is first", played.script)
 
 
 def _play_again(played: Playthrough, before_step: Callable[[LocalMatch], None], complaint: str) -> None:
     match = played.begin()
     expect = partial(_expect, complaint=complaint)
-    with played.blame(None):
+    with played.blame(0):
         _expect_views(played.opening, match.machine.views, complaint)
-    for number, step in enumerate(played.steps):
-        with played.blame(number, step.input):
+    for number, step in enumerate(played.steps, 1):
+        with played.blame(number):
             before_step(match)
-            expect({"events": step.events}, {"events": step.input.apply(match)})
+            expect({"events": step.events}, {"events": apply(match, step.input)})
             expect(step.position, match.machine.position)
             _expect_views(step.views, match.machine.views, complaint)
 
@@ -118,11 +128,18 @@ def _game_part(change: Change) -> Any:
     return plain(
         {
             "position": change.position,
-            "events": [event for event in change.events if not isinstance(event, HostChanged | Left)],
+            "events": _of_the_game(plain(change.events)),
             "patch": [entry for entry in plain(change.patch) if entry[0][0] == "match"],
             "private": change.private,
+            "private events": {
+                player: _of_the_game(heard) for player, heard in plain(change.private_events).items()
+            },
         }
     )
+
+
+def _of_the_game(events: Events) -> Events:
+    return [event for event in events if event["kind"] not in ("host_changed", "left")]
 
 
 def _set(view: Any, path: list[Any], value: object) -> None:

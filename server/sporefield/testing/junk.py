@@ -1,5 +1,7 @@
-"""Actions that have the right shape and little sense, made from a game's own types."""
+"""Actions and seat options that have the right shape and little sense, made from a game's own types."""
 
+from collections.abc import Sequence
+from functools import cache
 from random import Random
 from typing import Any
 
@@ -11,10 +13,16 @@ _NUMBERS = (-1, 0, 1, 2, 3, 7, 100, 10**6, -(10**6), 2**53)
 _TEXTS = ("", "a", " ", "é🙂", "0", "x" * 300)
 _DEEPEST = 4
 
+_type_info = cache(inspect.type_info)
 
-def junk_action(game: Game, random: Random) -> dict[str, Any]:
-    name = random.choice(list(game.actions))
-    return {**_value(inspect.type_info(game.actions[name]), random, 0), "type": name}
+
+def junk_action(game: Game, random: Random, among: Sequence[str] = ()) -> dict[str, Any]:
+    name = random.choice(among or list(game.actions))
+    return junk_struct(game.actions[name], random) | {"type": name}
+
+
+def junk_struct(kind: type, random: Random) -> dict[str, Any]:
+    return dict(_value(_type_info(kind), random, 0))
 
 
 def _value(kind: inspect.Type, random: Random, depth: int) -> Any:

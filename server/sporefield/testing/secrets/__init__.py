@@ -1,0 +1,6 @@
+"""Looks for a declared secret that leaks.
+
+One match proves nothing, because a public number may equal a secret by luck, and a game may reveal what it
+likes in the end. So `moments` plays the beginnings of many matches, `rules` lists the places that could be
+telling a secret at each moment when it should be safe, and `verdict` blames a place that does so every time.
+"""

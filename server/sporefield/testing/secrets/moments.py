@@ -1,0 +1,110 @@
+"""The steps of a match, each with all that every viewer got from it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from sporefield.engine import Game
+from sporefield.engine.views import Fields
+from sporefield.testing.driving import begin, fork, is_refused
+from sporefield.testing.local import Events, LocalMatch, events_of
+from sporefield.testing.players import Players
+from sporefield.testing.script import Input, Script
+from sporefield.testing.secrets.places import Sight
+
+WHIMS = 0.25
+"""The share of moves that are arbitrary, so that an AI's habits are not taken for the game's leaks."""
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A match after a step, or after its start."""
+
+    match: LocalMatch
+    """A copy, on which other moves can be tried."""
+    before: "Moment | None"
+    given: Input | None
+    sights: dict[int | None, Sight]
+    """A watcher's, and for each seat what it gets beyond that."""
+
+    @property
+    def seats(self) -> int:
+        return len(self.sights) - 1
+
+    @property
+    def actor(self) -> int | None:
+        """The seat whose move the step was."""
+        given = self.given
+        is_move = given and given.action and given.action["type"] in self.match.game.actions
+        return given.seat if given and is_move else None
+
+    @property
+    def by_chance(self) -> bool:
+        return self.before is None or self.match.machine.tree.draws != self.before.match.machine.tree.draws
+
+    @property
+    def enters_phase(self) -> bool:
+        here = self.match.machine.position.phase_id
+        return self.before is None or here != self.before.match.machine.position.phase_id
+
+    @property
+    def secret_phase(self) -> int | None:
+        """Names the active instance of a phase with `secret_waiting`."""
+        return next((phase.serial for phase in self.match.machine.tree.phases if phase.secret_waiting), None)
+
+    def secrets(self, seat: int) -> dict[tuple[str, str], Any]:
+        """The seat's private fields, and its private events of this step."""
+        sight = self.sights[seat]
+        fields = {("view", name): value for name, value in sight["view"].items()}
+        return fields | {("event", kind): events[-1] for kind, events in sight["event"].items()}
+
+    def then(self, given: Input) -> "Moment | None":
+        """None if it is refused."""
+        match = fork(self.match)
+        return None if is_refused(match, given) else _moment(match, self, given)
+
+
+def opening(game: Game, script: Script) -> Moment:
+    return _moment(begin(game, script), None, None)
+
+
+def play(game: Game, script: Script, players: Players, steps: int, rounds: int) -> list[Moment]:
+    """Until a phase has been entered more than `rounds` times. The step that ends the match is left out."""
+    moments, entered = [opening(game, script)], Counter[tuple[str, ...]]()
+    while len(moments) < steps and (last := moments[-1]).match.outcome is None:
+        entered[tuple(last.match.phase)] += last.enters_phase
+        after = next(filter(None, map(last.then, _inputs(last.match, players))), None)
+        if after is None or after.match.outcome or max(entered.values()) > rounds:
+            break
+        moments.append(after)
+    return moments
+
+
+def _inputs(match: LocalMatch, players: Players) -> Iterator[Input]:
+    if match.waiting and players.random.random() < WHIMS:
+        yield from players.junk(match, players.random.choice(match.waiting), 4)
+    yield from filter(None, [players.next_input(match)])
+
+
+def _moment(match: LocalMatch, before: Moment | None, given: Input | None) -> Moment:
+    views, seats = match.machine.views, range(len(match.machine.state.seats))
+    heard = {
+        seat: [event for change in match.changes for event in events_of(change, seat)]
+        for seat in (None, *seats)
+    }
+    sights: dict[int | None, Sight] = {None: _sight(views.match, heard[None])}
+    for seat in seats:
+        for event in heard[None]:
+            heard[seat].remove(event)
+        sights[seat] = _sight(views.private.get(f"p{seat}", {}), heard[seat])
+    return Moment(match, before, given, sights)
+
+
+def _sight(fields: Fields, events: Events) -> Sight:
+    by_kind: dict[str, Any] = {}
+    for event in events:
+        by_kind.setdefault(event["kind"], []).append(event)
+    return {"view": {name: msgspec.msgpack.decode(value) for name, value in fields.items()}, "event": by_kind}

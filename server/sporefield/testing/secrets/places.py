@@ -1,0 +1,107 @@
+"""Reads what a viewer is given, without knowing the game: where a value is, and which seats it names."""
+
+from collections.abc import Iterator
+from typing import Any
+
+SEAT, LAST = "[that seat]", "[last]"
+"""Stand for an index in a place, so that the place is the same whichever seat it is about."""
+
+Place = tuple[Any, ...]
+"""`view` or `event`, then the field or the event's kind, then keys and indexes."""
+Sight = dict[str, dict[str, Any]]
+"""`view` holds the fields of `view.match`, and `event` holds a step's events by their kind."""
+
+_SEAT_KEYS = ("seat", "player", "by", "actor", "who")
+_LONGEST_LIST = 16
+"""A longer one, such as a board, is not read item by item."""
+
+
+def walk(sight: Sight, seat: int | None, seats: int) -> dict[Place, Any]:
+    found: dict[Place, Any] = {}
+
+    def visit(place: Place, node: Any) -> None:
+        found[place] = node
+        if isinstance(node, dict):
+            for key, value in node.items():
+                if is_seat(key, seat):
+                    visit((*place, SEAT), value)
+                elif isinstance(key, str):
+                    visit((*place, key), value)
+        elif isinstance(node, list) and node:
+            visit((*place, LAST), node[-1])
+            by_seat = len(node) == seats and place[0:-1] != ("event",)
+            for index, value in enumerate(node if len(node) <= max(seats, _LONGEST_LIST) else ()):
+                visit((*place, index), value)
+                if (by_seat and index == seat) or _is_about(value, seat):
+                    visit((*place, SEAT), value)
+
+    for source, fields in sight.items():
+        for name, node in fields.items():
+            visit((source, name), node)
+    return found
+
+
+def is_seat(value: Any, seat: int | None) -> bool:
+    """By its number, or by its player in a local match."""
+    if seat is None:
+        return False
+    if isinstance(value, str):
+        return value in (str(seat), f"p{seat}")
+    return type(value) is int and value == seat
+
+
+def _is_about(node: Any, seat: int | None) -> bool:
+    return isinstance(node, dict) and any(is_seat(node.get(key), seat) for key in _SEAT_KEYS)
+
+
+def named(node: Any, seats: int) -> frozenset[int]:
+    """The seats that a value is, lists, or has as keys."""
+    items = node if isinstance(node, list | dict) else [node]
+    return frozenset(seat for item in items for seat in range(seats) if is_seat(item, seat))
+
+
+def singles_out(node: Any, group: frozenset[int], among: list[int], seats: int, kinds: int = 2) -> bool:
+    """It names just that group, or has a value for each seat and one value for the group alone."""
+    if named(node, seats).intersection(among) == group and (not isinstance(node, list) or len(node) < seats):
+        return True
+    if isinstance(node, dict):
+        values = {seat: repr(value) for key, value in node.items() for seat in named(key, seats)}
+    else:
+        values = dict(enumerate(map(repr, node))) if isinstance(node, list) and len(node) == seats else {}
+    if not values.keys() >= set(among):
+        return False
+    inside, outside = ({values[seat] for seat in among if (seat in group) == side} for side in (True, False))
+    return len(inside) == 1 and not inside & outside and len(outside) < kinds
+
+
+def is_surely_a_seat(place: Place, node: Any) -> bool:
+    """A lone number may count something else, and equal a seat's number by luck."""
+    return type(node) is not int or SEAT in place or place[-1] in _SEAT_KEYS
+
+
+def content(value: Any) -> tuple[str, ...]:
+    """What a value says, whatever its shape and order, apart from whose it is."""
+    return tuple(sorted(map(repr, _leaves(value))))
+
+
+def holds(node: Any, secret: Any) -> bool:
+    if (
+        isinstance(node, dict)
+        and isinstance(secret, dict)
+        and node.keys() >= secret.keys() - {"type", "kind"}
+    ):
+        node = {key: value for key, value in node.items() if key in secret}
+    return content(node) == content(secret)
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            if key not in ("type", "kind", "seat"):
+                yield from [] if isinstance(key, str) else [key]
+                yield from _leaves(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _leaves(item)
+    elif value is not None:
+        yield value

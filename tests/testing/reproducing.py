@@ -1,0 +1,26 @@
+"""Runs one check, and the code that its failure prints."""
+
+import textwrap
+
+import pytest
+
+from sporefield.testing import ContractError
+from sporefield.testing.suite import Trial
+
+
+def check(name, game, settings=None, **more):
+    Trial(game, settings or {}, seeds=2, steps=1, **more).run(name)
+
+
+def failure(name, game, settings=None):
+    with pytest.raises(ContractError) as caught:
+        check(name, game, settings)
+    return str(caught.value)
+
+
+def printed_code(report):
+    return textwrap.dedent(report.split("To see it again:\n\n")[1])
+
+
+def paste(report, game):
+    exec(printed_code(report), {"game": game})
