@@ -4,7 +4,21 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ["serve", "doctor", "new", "bot", "arena", "bench", "phases", "replay", "rooms", "players"]
+COMMANDS = [
+    "serve",
+    "doctor",
+    "new",
+    "dev",
+    "bot",
+    "arena",
+    "bench",
+    "phases",
+    "schema",
+    "replay",
+    "rooms",
+    "players",
+    "webhooks",
+]
 
 
 class _Commands(click.Group):

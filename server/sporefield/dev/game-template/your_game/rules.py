@@ -147,7 +147,7 @@ class Match(Phase[Table, Standing]):
 
     def go_on(self, scorer: int) -> None:
         if scorer in self.table.playing() and self.state.scores[scorer] >= self.state.rules.goal:
-            self.table.finish([scorer], "points")
+            self.table.finish([scorer], "points", scores=self.state.scores)
         else:
             self.set_child(Tower, after=scorer)
 

@@ -1,9 +1,6 @@
 // The game's page. The site draws the lobby, the players, the result and the chat around it.
 
-const style = document.createElement("link");
-style.rel = "stylesheet";
-style.href = new URL("style.css", import.meta.url);
-document.head.append(style);
+export const styles = ["style.css"];
 
 export function mount(element, props) {
   const board = make("div", "stones");
@@ -19,11 +16,11 @@ export function mount(element, props) {
   element.append(board);
 
   // It is called after every change, live and in a replay. `seat` is null for a watcher.
-  function update({ moment, seat, link, online }) {
+  function update({ moment, seat, names, link, online }) {
     const { match, settings, waiting } = moment.view;
     const myTurn = waiting.includes(seat);
 
-    status.textContent = describe(moment.view, seat);
+    status.textContent = describe(moment.view, seat, names);
     status.classList.toggle("stones-mine", myTurn);
     line.textContent = `${match.height} of ${settings.line}`;
     tower.style.setProperty("--line", settings.line);
@@ -32,7 +29,7 @@ export function mount(element, props) {
     fill(scores, match.scores.length, "li", (item, index) => {
       item.className = `seat-${index}`;
       item.replaceChildren(
-        make("bdi", "", index === seat ? "You" : nameOf(moment.view, index)),
+        make("bdi", "", index === seat ? "You" : names[index]),
         make("b", "", `${match.scores[index]}/${settings.goal}`),
       );
     });
@@ -61,19 +58,15 @@ export function mount(element, props) {
   return { update, unmount: () => board.remove() };
 }
 
-function describe(view, seat) {
+function describe(view, seat, names) {
   const { match, settings, waiting, outcome } = view;
   if (outcome) return "";
   if (match.scorer !== null) {
-    const who = match.scorer === seat ? "You score." : `${nameOf(view, match.scorer)} scores.`;
+    const who = match.scorer === seat ? "You score." : `${names[match.scorer]} scores.`;
     return `${match.height > settings.line ? "It fell!" : "Right on the line!"} ${who}`;
   }
   if (waiting.includes(seat)) return `Your turn: ${settings.line - match.height} to the line.`;
-  return `${nameOf(view, waiting[0])} is choosing…`;
-}
-
-function nameOf(view, seat) {
-  return view.outcome?.names[seat] ?? view.seats[seat]?.name ?? "";
+  return `${names[waiting[0]]} is choosing…`;
 }
 
 // Players choose their own names, so text goes in as `textContent`, and never as HTML.

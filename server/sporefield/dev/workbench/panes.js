@@ -1,0 +1,78 @@
+// A pane for each seat and one for a watcher. Each frame is the site's own page, signed in as that player.
+import { byId, draw, make } from "./dom.js";
+
+const SCREENS = { phone: [360, 640], desktop: [1280, 800] };
+const GAP = 12;
+const HEAD = 40;
+const SMALLEST_SCALE = 0.5;
+
+let panes = [];
+let room = null;
+
+export function drawPanes({ game, match, setup, loads, page_build: build }, send) {
+  if (!game) return;
+  if ((match?.room ?? null) !== room) {
+    room = match?.room ?? null;
+    const seats = match ? [...Array(match.views.length - 1).keys(), null] : [];
+    panes = seats.map((seat) => makePane(seat, send));
+    byId("panes").replaceChildren(...panes.map(({ element }) => element));
+    sizePanes();
+  }
+  panes.forEach((pane, index) => {
+    const { seat, frame, level } = pane;
+    // A page that has failed has given way to the plain one, and the new rules may be what it needed.
+    if (pane.build !== build || (frame.dataset.failed && pane.loads !== loads)) {
+      delete frame.dataset.failed;
+      Object.assign(frame.dataset, { room, token: setup.tokens[frame.title] });
+      frame.src = "/dev/seat";
+    }
+    Object.assign(pane, { build, loads });
+    pane.element.classList.toggle("waited-for", match.waiting.includes(seat));
+    draw(pane.view, match.views[index], (text) => [text]);
+    if (seat === null) return;
+    draw(level, game.levels, (levels) => [
+      make("option", { value: "" }, "You play"),
+      ...levels.map((one) => make("option", { value: one.level, title: one.description }, `AI: ${one.level}`)),
+    ]);
+    level.hidden = !game.levels.length;
+    if (pane.played !== setup.levels[seat] || pane.loadsOfLevel !== loads) level.value = setup.levels[seat] ?? "";
+    Object.assign(pane, { played: setup.levels[seat], loadsOfLevel: loads });
+  });
+}
+
+function makePane(seat, send) {
+  const name = seat === null ? "Watcher" : `Seat ${seat}`;
+  const frame = make("iframe", { title: name });
+  const view = make("pre", { hidden: true, tabIndex: 0 });
+  const level = seat !== null && make("select", { ariaLabel: `Who plays seat ${seat}` });
+  if (level) level.onchange = () => send({ type: "play", seat, level: level.value || null });
+  const toggle = make("button", { type: "button", ariaPressed: "false", title: "view.match, as data" }, "View");
+  toggle.onclick = () => {
+    view.hidden = !view.hidden;
+    toggle.ariaPressed = String(!view.hidden);
+  };
+  const reload = make("button", { type: "button", className: "pane-name", title: "Load this page again" }, name);
+  reload.onclick = () => frame.setAttribute("src", "/dev/seat");
+  const head = make("div", { className: "pane-head" }, reload, level, toggle);
+  const screen = make("div", { className: "screen" }, frame, view);
+  const element = make("section", { className: "pane", ariaLabel: name }, head, screen);
+  return { seat, element, frame, view, level };
+}
+
+/** Each page lays itself out for a whole phone or desktop, and is then scaled to fit. */
+export function sizePanes() {
+  const box = byId("panes");
+  const choice = byId("width").value;
+  const [width, height] = SCREENS[choice] ?? SCREENS.phone;
+  // A pixel is kept back, lest rounding wrap a row.
+  const across = (columns) => (box.clientWidth - 1 - GAP * (columns - 1)) / columns / width;
+  const down = (rows) => ((box.clientHeight - GAP * (rows - 1)) / rows - HEAD) / height;
+  const fits = panes.map((_, index) => Math.min(across(index + 1), down(Math.ceil(panes.length / (index + 1)))));
+  const best = Math.max(...fits);
+  const columns = Math.max(1, Math.floor((box.clientWidth + GAP) / (width * SMALLEST_SCALE + GAP)));
+  const scale =
+    choice !== "fit" ? across(1) : best >= SMALLEST_SCALE ? best : across(Math.min(columns, panes.length || 1));
+  box.style.setProperty("--width", `${width}px`);
+  box.style.setProperty("--height", `${height}px`);
+  box.style.setProperty("--scale", Math.min(1, scale));
+}
