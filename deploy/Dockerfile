@@ -3,6 +3,7 @@ FROM python:3.11-slim AS build
 WORKDIR /usr/src/sporefield
 COPY pyproject.toml LICENSE ./
 COPY server server
+COPY client_js client_js
 COPY client_web client_web
 # The package's build hook fetches Node and bundles the page; neither reaches the final image.
 RUN python -m venv /opt/sporefield \
