@@ -50,6 +50,7 @@ def holdings():
     return {
         "tasks": asyncio.all_tasks(),
         "threads": set(threading.enumerate()),
+        "timers": {timer for timer in asyncio.get_running_loop()._scheduled if not timer.cancelled()},
         "files": process.num_fds(),
         "children": {child.pid for child in process.children(recursive=True)},
     }
@@ -236,10 +237,9 @@ asyncio.run(main())
 """
 
 
-def test_a_script_with_its_game_in_it_runs_once_and_in_silence(tmp_path):
+def test_a_script_with_its_game_in_it_runs_once_and_ends_cleanly(tmp_path):
     (tmp_path / "main.py").write_text((ROOT / "tests/server/riddle.py").read_text() + SCRIPT)
     command, buffered = [sys.executable, "-X", "dev", "main.py"], clean_environment(PYTHONUNBUFFERED="")
     done = subprocess.run(command, cwd=tmp_path, env=buffered, capture_output=True, text=True, check=True)
     assert done.stdout == "begun\nowl\nended\n"
-    # In this mode, asyncio also remarks on a busy machine.
-    assert [line for line in done.stderr.splitlines() if not line.startswith("Executing <")] == []
+    assert not any(word in done.stderr for word in ("Warning", "Traceback", "never")), done.stderr

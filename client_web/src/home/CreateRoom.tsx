@@ -16,7 +16,9 @@ export function CreateRoom({ initialGame, onClose }: { initialGame: string; onCl
   ];
   return (
     <Dialog title="Create a room" onClose={onClose}>
-      <Choice label="Game" options={games.map((info) => [info.game, info.title])} value={game} onChange={setGame} />
+      {games.length > 1 && (
+        <Choice label="Game" options={games.map((info) => [info.game, info.title])} value={game} onChange={setGame} />
+      )}
       <p class="muted small">{useGame(game)?.description}</p>
       <Choice label="Who can join" options={audiences} value={isPrivate} onChange={setPrivate} />
       <p class="muted small">

@@ -1,21 +1,20 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { FEATURED } from "../games";
-import { useGame, useGames } from "../net/catalog";
-import type { GameInfo } from "../net/protocol";
+import { useGame } from "../net/catalog";
 import { roomCodeIn } from "../net/room";
-import { joinQueue, queue } from "../player/queue";
+import { joinQueue, queue, soughtFor } from "../player/queue";
 import { myRooms } from "../player/rooms";
 import { useValue } from "../state/observable";
 import { chime, useTitle } from "../tab/attention";
 import { navigate } from "../tab/router";
+import { featured, type GameHome, others } from "../tab/site";
 import { Button } from "../ui/Button";
 import { TextForm } from "../ui/TextForm";
 import { CreateRoom } from "./CreateRoom";
-import { Creature, Dish } from "./Dish";
 import { Ladder } from "./Ladder";
+import { Badge, Picture } from "./Picture";
 import { RoomList } from "./RoomList";
 import { Searching } from "./Searching";
-import { playAlone } from "./start";
+import { playAlone, playableAlone } from "./start";
 import { YourGames } from "./YourGames";
 
 function joinByCode(typed: string): void {
@@ -27,11 +26,10 @@ function joinByCode(typed: string): void {
 export function Home() {
   const [creating, setCreating] = useState<string | null>(null);
   const mine = useValue(myRooms);
-  const others = useGames().filter((info) => info.game !== FEATURED.game);
   useMovesDue(mine?.filter((room) => room.your_move).length);
   return (
     <div class="home page">
-      <Hero onCreate={() => setCreating(FEATURED.game)} />
+      <Hero onCreate={() => setCreating(featured.game)} />
       <div class="stack home-lists">
         {!!mine?.length && <YourGames rooms={mine} />}
         <RoomList except={mine?.map(({ room }) => room) ?? []} />
@@ -40,8 +38,8 @@ export function Home() {
         <div class="panel">
           <TextForm label="Room code or link" verb="Join" literal onSubmit={joinByCode} />
         </div>
-        {others.map((info, index) => (
-          <GameCard key={info.game} info={info} index={index} onCreate={() => setCreating(info.game)} />
+        {others.map((home, index) => (
+          <GameCard key={home.game} home={home} index={index} onCreate={() => setCreating(home.game)} />
         ))}
       </div>
       {creating && <CreateRoom initialGame={creating} onClose={() => setCreating(null)} />}
@@ -58,58 +56,78 @@ function useMovesDue(due: number | undefined): void {
   }, [due]);
 }
 
+/** Letters in a headline, beyond which it is set smaller. */
+const SHORT_HEADLINE = 40;
+
 function Hero({ onCreate }: { onCreate(): void }) {
+  const { game, headline, pitch, seats, quick_match_seats, tutorial } = featured;
   const waiting = useValue(queue);
-  const info = useGame(FEATURED.game);
+  const info = useGame(game);
+  const alone = playableAlone(game);
+  const hasLadder = info && info.levels.length > 1 && !info.cooperative && seats > 1;
   return (
     <section class="hero">
-      <Dish />
-      <h1>{FEATURED.headline}</h1>
-      <p class="hero-pitch muted">{FEATURED.pitch}</p>
+      <Picture />
+      <h1 class={headline.length > SHORT_HEADLINE ? "long" : undefined} dir="auto">
+        {headline}
+      </h1>
+      <p class="hero-pitch muted" dir="auto">
+        {pitch}
+      </p>
       {waiting ? (
         <Searching {...waiting} />
       ) : (
         <div class="hero-actions">
-          <Button kind="primary large" onClick={() => playAlone(FEATURED.game)}>
-            Play the AI
-          </Button>
-          <Button kind="large" onClick={() => joinQueue(FEATURED.game)}>
-            Quick match
-          </Button>
-          <Button kind="large" onClick={onCreate}>
+          {alone && (
+            <Button kind="primary large" onClick={() => playAlone(game)}>
+              {seats > 1 ? "Play the AI" : "Play"}
+            </Button>
+          )}
+          {quick_match_seats && (
+            <Button kind="large" onClick={() => joinQueue(game)}>
+              Quick match
+            </Button>
+          )}
+          <Button kind={alone ? "large" : "primary large"} onClick={onCreate}>
             Create a room
           </Button>
         </div>
       )}
       <div class="hero-more">
-        {!waiting && info && info.levels.length > 1 && <Ladder info={info} />}
-        <p class="muted">
-          New here? <a href="/learn">Learn in two minutes</a>
-        </p>
+        {!waiting && hasLadder && <Ladder info={info} />}
+        {!waiting && (quick_match_seats ?? 0) > 2 && (
+          <p class="muted small">A quick match needs {quick_match_seats} players.</p>
+        )}
+        {tutorial && (
+          <p class="muted">
+            New here? <a href="/learn">Learn in two minutes</a>
+          </p>
+        )}
       </div>
     </section>
   );
 }
 
-function GameCard({ info, index, onCreate }: { info: GameInfo; index: number; onCreate(): void }) {
-  const playableAlone = info.levels.length > 0 || info.settings.properties?.seats?.default === 1;
+function GameCard({ home, index, onCreate }: { home: GameHome; index: number; onCreate(): void }) {
+  const { game, title, pitch, quick_match_seats } = home;
+  const info = useGame(game);
   return (
-    <section class="panel stack" aria-label={info.title}>
+    <section class="panel stack" aria-label={title}>
       <div class="game-card">
-        <Creature index={index} />
+        <Badge home={home} index={index} />
         <div>
-          <h2>{info.title}</h2>
-          <p class="muted small">{info.description}</p>
+          <h2>{title}</h2>
+          <p class="muted small">{pitch}</p>
         </div>
       </div>
       <div class="row">
-        {playableAlone && <Button onClick={() => playAlone(info.game)}>Play {info.title}</Button>}
+        {playableAlone(game) && <Button onClick={() => playAlone(game)}>Play {title}</Button>}
         <Button kind="quiet" onClick={onCreate}>
           With friends
         </Button>
-        {info.quick_match && !info.cooperative && (
-          <Button kind="quiet" onClick={() => joinQueue(info.game)}>
-            Find a rival
+        {quick_match_seats && info && !info.cooperative && (
+          <Button kind="quiet" onClick={() => joinQueue(game)}>
+            Find {soughtFor(game)}
           </Button>
         )}
       </div>

@@ -1,15 +1,15 @@
 import { useRef } from "preact/hooks";
-import { FEATURED } from "../games";
 import { useGamePage } from "../games/useGamePage";
 import { queryOf } from "../net/catalog";
 import { useTitle } from "../tab/attention";
+import { featured } from "../tab/site";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { DeadEnd } from "../ui/Message";
 import { announce, attempt } from "../ui/notices";
 import { Pending } from "../ui/Pending";
 import { playAlone } from "./start";
 
-const { game } = FEATURED;
+const { game } = featured;
 const query = queryOf(game);
 
 export function Learn() {

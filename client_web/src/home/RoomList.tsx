@@ -15,7 +15,7 @@ export function RoomList({ except }: { except: string[] }) {
     <section class="panel stack" aria-labelledby="rooms-title">
       <h2 id="rooms-title">Rooms</h2>
       {!rooms && <Pending error={error} />}
-      {rooms?.length === 0 && <p class="empty">The field is quiet. Create a room, and others will see it here.</p>}
+      {rooms?.length === 0 && <p class="empty">No rooms are open. Create one, and others will see it here.</p>}
       {!!rooms?.length && (
         <ul class="plain">
           {rooms.map((room) => {

@@ -5,6 +5,7 @@ import { Observable } from "../state/observable";
 import { Stored } from "../state/stored";
 import { chime } from "../tab/attention";
 import { navigate, reloadHolds } from "../tab/router";
+import { homeOf } from "../tab/site";
 import { complain, toast } from "../ui/notices";
 
 const RETRY_MS = 1500;
@@ -23,6 +24,16 @@ const asked = new Stored("search", { game: "", since: 0 }, "sessionStorage");
 const place = new Observable(NO_SEARCH);
 
 let lastPairing: { room: string; game: string } | null = null;
+
+/** How many players a quick match of this game needs. */
+export function seatsToFill(game: string): number {
+  return homeOf(game)?.quick_match_seats ?? 2;
+}
+
+/** Whom a search looks for, in words. */
+export function soughtFor(game: string): string {
+  return seatsToFill(game) > 2 ? `${seatsToFill(game) - 1} other players` : "a rival";
+}
 
 function show(): void {
   const { game, since } = asked.value.game && asked.value.game !== place.value.game ? asked.value : place.value;
@@ -79,7 +90,7 @@ export function leaveQueueForMatch(): void {
 export function requeueAfter(room: string, pairedGame?: string): boolean {
   const game = pairedGame ?? (lastPairing?.room === room ? lastPairing.game : null);
   if (!game) return false;
-  toast("Your rival never came. Looking for another.");
+  toast(seatsToFill(game) > 2 ? "Not everyone came. Looking again." : "Your rival never came. Looking for another.");
   joinQueue(game);
   navigate("/", true);
   return true;

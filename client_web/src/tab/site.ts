@@ -8,8 +8,13 @@ export interface GameHome {
   pitch: string;
   /** Settings for a one-click match, where the defaults would not suit one. */
   alone: Record<string, unknown>;
+  /** Of that match. */
+  seats: number;
+  ai: boolean;
+  quick_match_seats: number | null;
   tutorial: boolean;
   icon: string | null;
+  picture: string | null;
 }
 
 interface Site {
@@ -30,7 +35,7 @@ export const site = {
 };
 
 /** The game on the first screen: behind "Play the AI", quick match and the tutorial. */
-export const [featured] = homes;
+export const [featured, ...others] = homes;
 
 export function homeOf(game: string): GameHome | undefined {
   return homes.find((home) => home.game === game);

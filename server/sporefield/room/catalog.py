@@ -163,10 +163,10 @@ def read_level(game: Game, level: str) -> str:
     raise Refused(f"{game.title} has no AI level {quoted(level)}. {known}", "bad_request")
 
 
-def pairing_settings(game: Game) -> dict[str, Any] | None:
-    """The defaults with two seats, as quick match plays; None if the game cannot be played by two."""
+def quick_match_seats(game: Game) -> int | None:
+    """The game's default number, but at least two; None if it cannot be played by so many."""
     try:
-        return complete_settings(game, {"seats": 2})
+        return read_settings(game, {"seats": max(2, game.settings().seats)}).seats
     except Refused:
         return None
 
@@ -185,7 +185,8 @@ def describe(game: Game) -> dict[str, object]:
         "queries": list(game.queries),
         "cooperative": game.cooperative,
         "coach": game.coach is not None,
-        "quick_match": pairing_settings(game) is not None,
+        "quick_match": quick_match_seats(game) is not None,
+        "quick_match_seats": quick_match_seats(game),
     }
 
 

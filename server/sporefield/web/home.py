@@ -8,7 +8,7 @@ import msgspec
 
 from sporefield.engine import Game, Refused
 from sporefield.replay.json_text import read_json
-from sporefield.room.catalog import read_settings
+from sporefield.room.catalog import quick_match_seats, read_settings
 from sporefield.room.text import quoted
 from sporefield.room.validation_text import in_words
 from sporefield.web.game_pages import PREFIX, GamePages
@@ -25,6 +25,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     alone: dict[str, Any] = {}
     tutorial: bool = False
     icon: str | None = None
+    picture: str | None = None
 
 
 class Home(msgspec.Struct):
@@ -34,9 +35,14 @@ class Home(msgspec.Struct):
     pitch: str
     alone: dict[str, Any]
     """The settings of a one-click match."""
+    seats: int
+    """Of that match."""
+    ai: bool
+    quick_match_seats: int | None
     tutorial: bool
     icon: str | None
-    """Its address."""
+    """An address, as `picture` is."""
+    picture: str | None
 
 
 def home_of(game: Game, pages: GamePages) -> Home:
@@ -45,9 +51,19 @@ def home_of(game: Game, pages: GamePages) -> Home:
     except Refused as fault:
         log.warning("The %s of %s is not used. %s", FILE, game.id, fault)
         file = _File()
-    headline, pitch = file.headline or game.title, file.pitch or game.description
-    icon = _address(game, file.icon) if file.icon else None
-    return Home(game.id, game.title, headline, pitch, file.alone, file.tutorial, icon)
+    return Home(
+        game=game.id,
+        title=game.title,
+        headline=file.headline or game.title,
+        pitch=file.pitch or game.description,
+        alone=file.alone,
+        seats=read_settings(game, file.alone).seats,
+        ai=bool(game.levels),
+        quick_match_seats=quick_match_seats(game),
+        tutorial=file.tutorial,
+        icon=_address(game, file.icon) if file.icon else None,
+        picture=_address(game, file.picture) if file.picture else None,
+    )
 
 
 def _read(game: Game, pages: GamePages) -> _File:
@@ -60,10 +76,10 @@ def _read(game: Game, pages: GamePages) -> _File:
     except msgspec.ValidationError as error:
         fields = ", ".join(_File.__struct_fields__)
         raise Refused(f"It is malformed: {in_words(error)}. Its fields are: {fields}.") from None
-    if file.alone:
-        read_settings(game, file.alone)
-    if file.icon and pages.find(_address(game, file.icon)) is None:
-        raise Refused(f"Its icon, {quoted(file.icon)}, is not in its folder.")
+    read_settings(game, file.alone)
+    for image in (file.icon, file.picture):
+        if image and pages.find(_address(game, image)) is None:
+            raise Refused(f"It names {quoted(image)}, which is not in its folder.")
     return file
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from sporefield.engine import Budget, Refused, View
+from sporefield.engine import Budget, Game, Refused, View
 from sporefield.protocol import requests
 from sporefield.protocol.messages import encode
 from sporefield.room.catalog import describe, find_game, game_ids
@@ -22,14 +22,14 @@ from sporefield.service.rooms.registry import Rooms
 from sporefield.service.session import Fields, Session
 from sporefield.service.watchdog import watchdog
 from sporefield.site.feature import Feature, handles
-from sporefield.site.rates import spend_heavy
+from sporefield.site.rates import LOOKUPS, spend_heavy
 
 QUERY_MILLISECONDS = Rate(1000, 200, "Your network is asking for too many previews. Wait a moment.")
 """Of the event loop's own time."""
 GRACE_SECONDS = 15.0
 """No match waits for a query, and one that overruns its time may merely be short of a core."""
 
-Question = tuple[str, str, View, dict[str, Any], int]
+Question = tuple[str, int, str, View, dict[str, Any], int]
 """The arguments of `answer`, up to its budget."""
 
 
@@ -43,7 +43,10 @@ class Queries(Feature):
 
     @handles(requests.Games)
     async def games(self, session: Session, request: requests.Games) -> Fields:
-        return {"games": self._offered}
+        if request.game is None:
+            return {"games": self._offered}
+        self._limits.spend(LOOKUPS, session.player)
+        return {"games": [describe(_loaded(request.game))]}
 
     @handles(requests.Query, concurrent=True)
     async def query(self, session: Session, request: requests.Query) -> Fields:
@@ -56,7 +59,8 @@ class Queries(Feature):
         else:
             raise Refused("A query needs a “room” or a “game”.", "bad_request")
 
-        found = find_game(game)
+        found = _loaded(game)
+        found = found.at_version(view.get("version") or found.version)
         asked = found.queries.get(request.name)
         if asked is None:
             raise Refused(f"{found.title} has no query {quoted(request.name)}.", "bad_request")
@@ -69,7 +73,7 @@ class Queries(Feature):
         elif asked.scope == "solo" and not alone:
             raise Refused("That is only for a player whose rivals are all AI.", "forbidden")
 
-        question = found.id, request.name, view, request.args or {}, secrets.randbits(53)
+        question = found.id, found.version, request.name, view, request.args or {}, secrets.randbits(53)
         if asked.seconds:
             return {"answer": msgspec.Raw(await self._answer_in_pool(session, question, asked.seconds))}
         return {"answer": msgspec.Raw(self._answer_at_once(session, question))}
@@ -84,7 +88,7 @@ class Queries(Feature):
         except Refused:
             raise
         except BaseException as failure:  # A `SystemExit` would end the node, and a cancellation this task.
-            raise RuntimeError(f"the query “{question[1]}” of {question[0]} failed") from failure
+            raise RuntimeError(f"the query “{question[2]}” of {question[0]} failed") from failure
         finally:
             self._limits.charge(QUERY_MILLISECONDS, session.address, 1000 * (time.thread_time() - started))
 
@@ -96,8 +100,20 @@ class Queries(Feature):
             raise Refused("The AI is too busy to answer just now. Try again.", "unavailable") from None
 
 
-def answer(game: str, name: str, view: View, args: dict[str, Any], seed: int, budget: Budget) -> bytes:
-    query = find_game(game).queries[name]
+def _loaded(name: str) -> Game:
+    """Those on offer have loaded at the start, but any other may be broken."""
+    try:
+        return find_game(name)
+    except Refused:
+        raise
+    except Exception:
+        raise Refused(f"The game {quoted(name)} is not offered here.", "not_found") from None
+
+
+def answer(
+    game: str, version: int, name: str, view: View, args: dict[str, Any], seed: int, budget: Budget
+) -> bytes:
+    query = find_game(game).at_version(version).queries[name]
     try:
         checked = msgspec.convert(args, query.args)
     except msgspec.ValidationError as error:

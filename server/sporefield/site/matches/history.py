@@ -4,7 +4,7 @@ import asyncio
 
 from sporefield.config import Config
 from sporefield.protocol import requests
-from sporefield.room.catalog import find_game, game_ids
+from sporefield.room.catalog import find_offered, game_ids
 from sporefield.service.limits import Limits
 from sporefield.service.session import Fields, Session
 from sporefield.site.feature import Feature, handles
@@ -56,7 +56,7 @@ class History(Feature):
     @handles(requests.Leaderboard, concurrent=True)
     async def leaderboard(self, session: Session, request: requests.Leaderboard) -> Fields:
         self._limits.spend(LOOKUPS, session.player)
-        ladder = Ladder(self._store, find_game(request.game).id)
+        ladder = Ladder(self._store, find_offered(request.game).id)
         self._mended_to[ladder.game] = await ladder.mend(self._mended_to.get(ladder.game, 0))
         top = await ladder.top(LEADERBOARD)
         rows: list[dict[str, object]] = []

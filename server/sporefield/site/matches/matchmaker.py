@@ -1,7 +1,8 @@
 """Quick match, for the connections that wait on this node.
 
-Redis makes the pairs. The node of each player then opens their room, which a receipt makes happen once,
-and tells its own connections. So neither needs the other node to survive, nor any notice to arrive.
+Redis makes the pairings, each of as many players as the game seats. The node of each player then opens
+their room, which a receipt makes happen once, and tells its own connections. So none needs another node to
+survive, nor any notice to arrive.
 """
 
 import asyncio
@@ -12,7 +13,7 @@ from random import SystemRandom
 
 from sporefield.engine import Refused
 from sporefield.protocol.messages import Matched, SearchStopped, encode
-from sporefield.room.catalog import find_game, game_ids, pairing_settings
+from sporefield.room.catalog import complete_settings, find_game, game_ids
 from sporefield.room.ids import (
     PRIVATE_CODE,
     new_id,
@@ -55,6 +56,7 @@ class _Ticket:
 @dataclass(eq=False)
 class _Queue:
     game: str
+    seats: int
     tickets: dict[str, _Ticket] = field(default_factory=dict)
     gone: set[str] = field(default_factory=set)
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -78,9 +80,9 @@ class Matchmaker(Feature):
     def end_session(self, session: Session) -> None:
         self._depart(session)
 
-    def enter(self, session: Session, game: str) -> None:
+    def enter(self, session: Session, game: str, seats: int) -> None:
         """A connection waits for one game at a time."""
-        queue = self._queues.setdefault(game, _Queue(game))
+        queue = self._queues.setdefault(game, _Queue(game, seats))
         if session.closed or self._waiting.get(session) is queue:
             return
         self._depart(session)
@@ -154,7 +156,9 @@ class Matchmaker(Feature):
             codes = [new_id(_random, PRIVATE_CODE, self._store.healthy_shard()) for _ in tickets]
             sent = [queues.Ticket(ticket.player, ticket.over, ticket.queued) for ticket in tickets]
             try:
-                answer = await queues.exchange(self._store, queue.game, sent, gone, codes, now_ms())
+                answer = await queues.exchange(
+                    self._store, queue.game, sent, gone, codes, now_ms(), queue.seats
+                )
             except StoreError:  # Those who wait are sent again. Those who left are no longer vouched for.
                 return
             news: list[Notice] = [SearchChanged(player) for player in gone]
@@ -192,11 +196,15 @@ class Matchmaker(Feature):
 
     async def _open_room(self, game_id: str, code: str) -> None:
         game = find_game(game_id)
-        pair = await players.read_many(self._store, await queues.pairing(self._store, code))
-        if not pair or any(one.deleted or one.banned for one in pair):
+        paired = await players.read_many(self._store, await queues.pairing(self._store, code))
+        if not paired or any(one.deleted or one.banned for one in paired):
             return
 
-        people = [Person(one.player, one.name) for one in pair]
-        await asyncio.gather(*(self._memberships.note_entry(one.player, code, limited=False) for one in pair))
+        people = [Person(one.player, one.name) for one in paired]
+        # Not the game's own number, because a node of an older release pairs two, whatever the game.
+        settings = complete_settings(game, {"seats": len(people)})
+        await asyncio.gather(
+            *(self._memberships.note_entry(one.player, code, limited=False) for one in people)
+        )
         receipt = receipts.for_creation(shard_of(code), "pairing", code, minted=True)
-        await self._rooms.create(code, game, pairing_settings(game) or {}, people, receipt, paired=True)
+        await self._rooms.create(code, game, settings, people, receipt, paired=True)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from sporefield.engine import Refused
 from sporefield.protocol import requests
-from sporefield.room.catalog import find_offered, pairing_settings
+from sporefield.room.catalog import find_offered, quick_match_seats
 from sporefield.service.clock import now_ms
 from sporefield.service.limits import Limits, Rate
 from sporefield.service.session import Fields, Session
@@ -26,7 +26,7 @@ class QuickMatch(Feature):
     @handles(requests.QuickMatch)
     async def quick_match(self, session: Session, request: requests.QuickMatch) -> Fields:
         game = find_offered(request.game)
-        if pairing_settings(game) is None:
+        if (seats := quick_match_seats(game)) is None:
             raise Refused(f"{game.title} cannot be played by two, so it has no quick match.", "bad_request")
         if session.person.bot and not game.cooperative:
             raise Refused("Quick matches of this game are rated, so they are not open to bots.", "forbidden")
@@ -34,7 +34,7 @@ class QuickMatch(Feature):
         await self._limits.take((QUEUEING, session.player))
         with suppress(StoreError):  # A player can begin to wait while Redis is away.
             aborts.check_wait(await matches.abort_times(self._store, session.player), now_ms())
-        self._matchmaker.enter(session, game.id)
+        self._matchmaker.enter(session, game.id, seats)
         return {}
 
     @handles(requests.CancelQuickMatch)

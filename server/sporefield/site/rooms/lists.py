@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from sporefield.protocol import messages, requests
-from sporefield.room.catalog import find_game
+from sporefield.room.catalog import find_offered, game_ids, known_game_ids
 from sporefield.service.limits import Limits
 from sporefield.service.session import Fields, Session
 from sporefield.site.feature import Feature, Routine, handles
@@ -28,6 +28,13 @@ class _Kept(NamedTuple):
     until: float
     page: asyncio.Task[messages.Rooms]
     """All who ask while it is being read share that read."""
+
+
+class _Line(msgspec.Struct):
+    game: str
+
+
+_read_line = msgspec.msgpack.Decoder(_Line).decode
 
 
 class RoomLists(Feature):
@@ -69,7 +76,7 @@ class RoomLists(Feature):
         if session.wrote:  # It must see its own change, even if the notice of that is late.
             session.wrote = False
             self._kept.clear()
-        return None if game is None else find_game(game).id
+        return None if game is None else find_offered(game).id
 
     async def _first_pages(self, games: Iterable[str | None]) -> dict[str | None, messages.Rooms]:
         return {game: await self._first_page(game) for game in games}
@@ -83,6 +90,8 @@ class RoomLists(Feature):
     async def _read(self, game: str | None, after: str | None) -> messages.Rooms:
         if game is None:
             listed, cursor = await reads.listed_rooms(self._store, after, PAGE)
+            if withdrawn := {*known_game_ids()} - {*game_ids()}:
+                listed = [line for line in listed if _read_line(line).game not in withdrawn]
         else:
             listed, cursor = await rooms_of_game(self._store, game, after, PAGE)
         return messages.Rooms(msgspec.Raw(messages.encode([msgspec.Raw(line) for line in listed])), cursor)

@@ -1,7 +1,8 @@
 """The quick match queues.
 
-A node vouches for its own waiting players several times a second. Two are paired only if each has been
-vouched for since the other came, so nobody meets a player whose socket or node was already gone.
+A node vouches for its own waiting players several times a second. A *pairing* is as many of them as the
+game seats. Each has been vouched for since the last of them came, so nobody meets a player whose socket or
+node was already gone.
 """
 
 from collections.abc import Sequence
@@ -29,7 +30,7 @@ StopReason = Literal["cancelled", "match"]
 
 _EXCHANGE = Script(f"""{lua.KEEP}
 local queue, seen, paired, pairing, stopped = unpack(ARGV, 1, 5)
-local waiting, gone, codes, now_ms = unpack(cmsgpack.unpack(ARGV[6]))
+local waiting, gone, codes, now_ms, seats = unpack(cmsgpack.unpack(ARGV[6]))
 -- In microseconds, and later than every exchange before it, even if that node's time is a little ahead.
 local latest = tonumber(redis.call('ZRANGE', seen, -1, -1, 'WITHSCORES')[2] or 0)
 local now = math.max(now_ms * 1000, latest + 1)
@@ -61,19 +62,23 @@ for i = 1, #line, 2 do
   local player, came = line[i], tonumber(line[i + 1])
   local vouched = tonumber(redis.call('ZSCORE', seen, player) or 0)
   if vouched >= now - {FRESH_MS * 1000} and pairs_made < #codes then
-    local at = 1
-    while unpaired[at] and unpaired[at].vouched < came do at = at + 1 end
-    if unpaired[at] then
+    local others = {{}}
+    for at, other in ipairs(unpaired) do
+      if other.vouched >= came then others[#others + 1] = at end
+      if #others == seats - 1 then break end
+    end
+    if #others == seats - 1 then
       pairs_made = pairs_made + 1
-      local code = codes[pairs_made]
-      for _, one in ipairs({{table.remove(unpaired, at).player, player}}) do
+      local code, group = codes[pairs_made], {{[seats] = player}}
+      for n = #others, 1, -1 do group[n] = table.remove(unpaired, others[n]).player end
+      for _, one in ipairs(group) do
         remove(one)
         redis.call('SET', paired .. one, code, 'EX', {PAIRED_SECONDS})
         redis.call('RPUSH', pairing .. code, one)
       end
       redis.call('EXPIRE', pairing .. code, {PAIRING_SECONDS})
     else
-      unpaired[at] = {{player = player, vouched = vouched}}
+      unpaired[#unpaired + 1] = {{player = player, vouched = vouched}}
     end
   end
 end
@@ -82,7 +87,7 @@ keep(seen, {PLACE_SECONDS})
 
 local rooms = {{}}
 for i, ticket in ipairs(waiting) do rooms[i] = found[i] or room_of(ticket) end
-return {{rooms, stops, pairs_made + (#unpaired > 1 and arrivals or 0)}}
+return {{rooms, stops, pairs_made + (#unpaired >= seats and arrivals or 0)}}
 """)
 
 _STOP = Script(f"""
@@ -122,7 +127,13 @@ class Exchange:
 
 
 async def exchange(
-    store: Store, game: str, tickets: Sequence[Ticket], gone: Sequence[str], codes: Sequence[str], now: int
+    store: Store,
+    game: str,
+    tickets: Sequence[Ticket],
+    gone: Sequence[str],
+    codes: Sequence[str],
+    now: int,
+    seats: int = 2,
 ) -> Exchange:
     """Withdraw `gone`, vouch for `tickets`, and pair whoever can be, into rooms named by `codes`.
 
@@ -135,7 +146,7 @@ async def exchange(
     rooms, stops, notify = [], [], False
     for call in calls:
         found, stopped, news = await store.run(
-            QUEUE_SHARD, _EXCHANGE, *names, keys.stopped(game, ""), msgpack.packb((*call, now))
+            QUEUE_SHARD, _EXCHANGE, *names, keys.stopped(game, ""), msgpack.packb((*call, now, seats))
         )
         rooms += [room and room.decode() for room in found]
         stops += [stop and stop.decode() for stop in stopped]
