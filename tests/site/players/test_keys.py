@@ -82,7 +82,7 @@ async def test_each_kind_of_key_checks_by_its_own_algorithm_alone(checker, file)
     assert "wrong algorithm" in await check(signed("ada", OLD.private, "ES256", {"jwk": OLD.jwk}))
 
 
-async def test_keys_that_must_not_sign_are_passed_over(checker, server, file):
+async def test_keys_that_must_not_sign_are_passed_over(checker, server, file, caplog):
     with pytest.warns(jwt.warnings.InsecureKeyLengthWarning):
         weak = SigningKey("weak", rsa.generate_private_key(65537, 1024), "RS256")
         by_weak = weak.sign()
@@ -94,6 +94,7 @@ async def test_keys_that_must_not_sign_are_passed_over(checker, server, file):
     assert "does not know" in await check(NEW.sign())
     assert "does not know" in await check(by_weak)
     assert "wrong algorithm" in await check(signed("ada"))
+    assert [record.places for record in caplog.records] == [[3, 4, 5, 6, 7, 8, 9, 10]]
 
     private = jwt.algorithms.RSAAlgorithm.to_jwk(RSA, as_dict=True)
     file.write_text(json.dumps({"keys": [SHARED, private]}), encoding="utf-8-sig")

@@ -15,6 +15,7 @@ from sporefield.store import keys
 from sporefield.store.errors import StoreError
 from sporefield.store.site import player_changes
 from sporefield.store.site.accounts import MAX_PASSES
+from tests.faults.topologies import Cluster, Security
 from tests.support.signing import SECRET, WITH_SECRET, SigningKey, sign_in, signed, turned_away
 from tests.support.site import close_code, everything_in, rated_match
 from tests.support.wire import Wire
@@ -264,3 +265,12 @@ async def test_a_deletion_that_races_a_ban_does_not_lift_it(nodes, store):
     await player_changes.change(store, quin.player, "ban")
     assert not await player_changes.change(store, quin.player, "delete")
     assert "banned" in await turned_away(nodes[0], jwt=signed("quin"))
+
+
+@pytest.mark.slow
+async def test_users_of_every_shard_sign_in_on_a_cluster_with_workers_and_limits(stage):
+    cluster = Cluster(stage, Security())
+    node = stage.start_node("--workers", 2, redis=cluster.url, env=WITH_SECRET, rate_limits=True)
+    for number in range(40):
+        first, second = await asyncio.gather(sign_in(node, str(number)), sign_in(node, str(number)))
+        assert first.player == second.player == (await Wire.open(node, token=first.token)).player

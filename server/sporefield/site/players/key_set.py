@@ -1,7 +1,7 @@
 """Reads a JSON Web Key Set. No message here quotes a key, which may be secret."""
 
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPublicKey
@@ -19,8 +19,15 @@ class UnreadableKeys(Exception):
     """The message ends a sentence that begins with the file or the URL."""
 
 
-def read_key_set(content: bytes, public: bool) -> list[jwt.PyJWK]:
-    """The keys that can check a signature, which may be none. A `public` set can hold no shared secret."""
+class KeySet(NamedTuple):
+    keys: list[jwt.PyJWK]
+    """Those that can check a signature, which may be none."""
+    unusable: list[int]
+    """The places, from 1, of entries that are damaged, weak or of an unknown kind."""
+
+
+def read_key_set(content: bytes, public: bool) -> KeySet:
+    """A `public` set can hold no shared secret."""
     if len(content) > MAX_BYTES:
         raise UnreadableKeys(f"is larger than {MAX_BYTES // 1024} KB")
     try:
@@ -31,7 +38,8 @@ def read_key_set(content: bytes, public: bool) -> list[jwt.PyJWK]:
         raise UnreadableKeys(f"{form if content.strip() else 'is empty'}, and must be a JWKS") from None
     match document:
         case {"keys": list(entries)} if len(entries) <= MAX_KEYS:
-            return [key for entry in entries if (key := _signing_key(entry, public))]
+            found = {n: _key(one, public) for n, one in enumerate(entries, 1) if not _is_for_encryption(one)}
+            return KeySet([*filter(None, found.values())], [n for n, key in found.items() if key is None])
         case {"keys": list()}:
             raise UnreadableKeys(f"has more than {MAX_KEYS} keys")
         case {"jwks_uri": _}:
@@ -39,11 +47,17 @@ def read_key_set(content: bytes, public: bool) -> list[jwt.PyJWK]:
     raise UnreadableKeys("has no list named “keys”, so it is not a JWKS")
 
 
-def _signing_key(entry: Any, public: bool) -> jwt.PyJWK | None:
-    """A provider may also list keys for other uses, and of kinds that PyJWT does not know."""
+def _is_for_encryption(entry: object) -> bool:
+    match entry:
+        case {"use": "enc"}:
+            return True
+        case {"key_ops": list(uses)}:
+            return "sign" not in uses and "verify" not in uses
+    return False
+
+
+def _key(entry: Any, public: bool) -> jwt.PyJWK | None:
     try:
-        if entry.get("use", "sig") != "sig" or not {"sign", "verify"} & {*entry.get("key_ops", ["verify"])}:
-            return None
         key = jwt.PyJWK({part: value for part, value in entry.items() if part not in _PRIVATE_PARTS})
     except (jwt.PyJWTError, AttributeError, KeyError, NotImplementedError, TypeError, ValueError):
         return None

@@ -7,9 +7,7 @@ import stat
 from http import HTTPStatus
 from pathlib import Path
 
-import jwt
-
-from sporefield.site.players.key_set import MAX_BYTES, UnreadableKeys, read_key_set
+from sporefield.site.players.key_set import MAX_BYTES, KeySet, UnreadableKeys, read_key_set
 
 FETCH_SECONDS = 3
 """A `hello` may wait for this long, which is well within what clients allow it."""
@@ -19,7 +17,7 @@ def is_url(place: str) -> bool:
     return re.match(r"[a-z][a-z0-9+.-]*://", place, re.IGNORECASE) is not None
 
 
-async def load_keys(place: str) -> list[jwt.PyJWK]:
+async def load_keys(place: str) -> KeySet:
     try:
         async with asyncio.timeout(FETCH_SECONDS):
             if is_url(place):
@@ -29,7 +27,7 @@ async def load_keys(place: str) -> list[jwt.PyJWK]:
         raise UnreadableKeys(f"did not answer within {FETCH_SECONDS} seconds") from None
 
 
-def read_key_file(place: str) -> list[jwt.PyJWK]:
+def read_key_file(place: str) -> KeySet:
     path = Path(os.path.expanduser(place))
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # A pipe could not be read again.

@@ -31,6 +31,7 @@ class Keyring(Feature):
         """None until they have been read once."""
         self.trouble: str | None = None
         """Why the last reading failed, if it did."""
+        self._unusable: list[int] = []
         self._reading: asyncio.Task[None] | None = None
         self._fetches_paid_at = 0.0
         if config.jwt_secret:
@@ -67,10 +68,15 @@ class Keyring(Feature):
 
     async def _replace_keys(self) -> None:
         try:
-            self.keys = await load_keys(self._place)
+            self.keys, unusable = await load_keys(self._place)
         except UnreadableKeys as error:
             self._report(str(error))
         else:
+            if unusable and unusable != self._unusable:
+                log.warning(
+                    "--jwt-keys has keys that are damaged, weak or unknown", extra={"places": unusable}
+                )
+            self._unusable = unusable
             self._report(None if self.keys else "has no key that can check a signature")
         finally:
             self._reading = None

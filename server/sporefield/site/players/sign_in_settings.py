@@ -60,7 +60,7 @@ def _check_file(place: str) -> None:
     if place.lstrip().startswith(("{", "-----")):  # The message below would repeat it.
         raise StartupError("--jwt-keys takes the name of a file or a URL, and not the keys themselves.")
     try:
-        keys = read_key_file(place)
+        keys = read_key_file(place).keys
     except UnreadableKeys as error:
         raise StartupError(f"--jwt-keys names {place}, which {error}.") from None
     if not keys:
