@@ -5,7 +5,7 @@ The build in question runs this file, so it imports no test code and only public
 """
 
 import ast
-import importlib
+import importlib.util
 import inspect
 import json
 import pkgutil
@@ -22,7 +22,7 @@ import sporefield
 from sporefield.engine import Action, Budget, Event, Refused
 from sporefield.testing import LocalMatch
 
-PUBLIC_MODULES = ("sporefield.client", "sporefield.engine", "sporefield.games.spore", "sporefield.testing")
+PUBLIC_MODULES = [f"sporefield.{name}" for name in ("client", "engine", "games.spore", "server", "testing")]
 # Only the product makes a Phase, a Room or a Position, and the docs name none of the others.
 INTERNAL = (
     "Phase.__init__",
@@ -56,7 +56,7 @@ def members(cls):
 
 
 def python_names():
-    for module in map(importlib.import_module, PUBLIC_MODULES):
+    for module in map(importlib.import_module, filter(importlib.util.find_spec, PUBLIC_MODULES)):
         for name in getattr(module, "__all__", ()):  # A release may be older than a module's promise.
             value, label = getattr(module, name), f"python {module.__name__}.{name}"
             if not inspect.isclass(value):
