@@ -137,6 +137,8 @@ export class Client {
 
   /** Sends any request, again if need be, and resolves to its `ok`. */
   request<Type extends keyof Requests>(type: Type, ...[fields]: Fields<Type>): Promise<AnswerTo<Type>> {
+    // Or the next connection would sign in again.
+    if (type === "sign_out") this.link.jwt = null;
     return this.link.patiently(type, (signal) => this.send(type, { ...fields } as FieldsOf<Type>, signal));
   }
 

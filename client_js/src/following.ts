@@ -1,5 +1,6 @@
 import type { AnyConnection } from "./connection.js";
 import { ClientError } from "./errors.js";
+import { Emitter } from "./observable.js";
 import type { AnswerTo, FieldsOf } from "./protocol.js";
 import type { Socket } from "./socket.js";
 
@@ -18,6 +19,7 @@ export interface Follower<Kind extends List> {
 export class Following<Kind extends List> {
   private on: Socket | null = null;
   private retry: number | undefined;
+  private readonly lists = new Emitter<[AnswerTo<Kind>]>();
   private readonly life = new AbortController();
 
   constructor(
@@ -29,7 +31,8 @@ export class Following<Kind extends List> {
     const { signal } = this.life;
     const subscriptions = [
       connection.greeting.subscribe(() => this.review()),
-      connection.pushes.subscribe((push) => push.type === kind && follower.receive(push as AnswerTo<Kind>)),
+      connection.pushes.subscribe((push) => push.type === kind && this.lists.emit(push as AnswerTo<Kind>)),
+      this.lists.subscribe((list) => follower.receive(list)),
     ];
     for (const stop of subscriptions) signal.addEventListener("abort", stop);
     globalThis.document?.addEventListener("visibilitychange", () => this.review(), { signal });
@@ -60,12 +63,14 @@ export class Following<Kind extends List> {
 
   private async read(): Promise<void> {
     const list = await this.connection.live?.request(this.kind, this.fields as never).catch(() => null);
-    if (list) this.follower.receive(list);
+    if (list) this.lists.emit(list);
   }
 
   private async follow(socket: Socket): Promise<void> {
     try {
-      this.follower.receive((await socket.request(`follow_${this.kind}` as const, this.fields)) as AnswerTo<Kind>);
+      await socket.request(`follow_${this.kind}` as const, this.fields, (list) =>
+        this.lists.emit(list as AnswerTo<Kind>),
+      );
     } catch (error) {
       if (!(error instanceof ClientError) || this.on !== socket) return;
       this.on = null;

@@ -40,6 +40,7 @@ export class Link extends Connection<"closed"> {
   readonly endings = new Emitter<[ClientError]>();
   name: string | null;
   token: string | null;
+  jwt: ClientOptions["jwt"];
   connections = 0;
   /** Why the link has ended, once it has. */
   failure: ClientError | null = null;
@@ -58,6 +59,7 @@ export class Link extends Connection<"closed"> {
     super([...sockets], { pingEveryMs: beat, silenceMs: beat, greetingMs: 4 * beat });
     this.name = options.name ?? null;
     this.token = options.token ?? null;
+    this.jwt = options.jwt;
     this.untried = sockets.length;
     this.pushes.subscribe((push) => {
       if (push.type === "renamed") this.name = push.name;
@@ -134,7 +136,7 @@ export class Link extends Connection<"closed"> {
 
   private async identify(sayHello: SayHello): Promise<Hello> {
     const token = this.token || undefined;
-    const hasAccount = this.options.jwt !== undefined && this.options.jwt !== null;
+    const hasAccount = this.jwt !== undefined && this.jwt !== null;
     if (!this.connections) {
       const name = this.name || undefined;
       return hasAccount ? this.signIn(sayHello, name) : sayHello({ name, token });
@@ -147,8 +149,7 @@ export class Link extends Connection<"closed"> {
   }
 
   private async signIn(sayHello: SayHello, name?: string): Promise<Hello> {
-    const given = this.options.jwt;
-    const jwt = typeof given === "function" ? await given() : given;
+    const jwt = typeof this.jwt === "function" ? await this.jwt.call(undefined) : this.jwt;
     if (!jwt) throw new ClientError("forbidden", "The JWT is empty.");
     const hello = await sayHello({ jwt, name });
     // An older server ignores the field, and makes a guest.

@@ -68,12 +68,21 @@ export class Socket {
     };
   }
 
-  request<Type extends keyof Requests>(type: Type, fields: FieldsOf<Type>): Promise<AnswerTo<Type>> {
+  /** `inOrder` gets the answer before any later message is heard, which the promise does not. */
+  request<Type extends keyof Requests>(
+    type: Type,
+    fields: FieldsOf<Type>,
+    inOrder?: (answer: AnswerTo<Type>) => void,
+  ): Promise<AnswerTo<Type>> {
     return new Promise((resolve, reject) => {
       if (this.closed) throw new Dropped();
       const id = ++this.lastId;
       const frame = frameOf({ ...fields, type, id });
-      this.waiting.set(id, { resolve, reject, size: frame.length });
+      const answered = (answer: AnswerTo<Type>) => {
+        resolve(answer);
+        inOrder?.(answer);
+      };
+      this.waiting.set(id, { resolve: answered, reject, size: frame.length });
       if (this.socket.readyState === this.socket.OPEN) this.socket.send(frame);
       else this.unsent.push(frame);
     });

@@ -52,6 +52,8 @@ export interface RoomView<Match = unknown, Settings = Record<string, unknown>, O
   watchers: number;
   audience: { player: string; name: string; bot?: boolean }[];
   private: boolean;
+  /** A site's back end has set the room up: its seats are fixed, it has no host, and it starts by itself. */
+  reserved?: boolean;
   rated: boolean;
   waiting: number[];
   actions: string[];
