@@ -49,7 +49,7 @@ async def test_a_game_without_an_ai_offers_none_and_its_quick_match_waits_for_al
         await expect(button(page, "Create a room")).to_be_visible()
         await expect(page.get_by_role("button", name="Play")).to_have_count(0)
         await button(page, "Quick match").click()
-        await expect(page.get_by_text("Looking for 2 other players…")).to_be_visible()
+        await expect(page.get_by_text("Looking for 2 others…")).to_be_visible()
         await expect(page.get_by_role("button", name="Play")).to_have_count(0)
         async with Client(site.url) as bob, Client(site.url) as cat:
             for client in (bob, cat):

@@ -60,11 +60,16 @@ function useMovesDue(due: number | undefined): void {
 const SHORT_HEADLINE = 40;
 
 function Hero({ onCreate }: { onCreate(): void }) {
-  const { game, headline, pitch, seats, quick_match_seats, tutorial } = featured;
+  const { game, headline, pitch, seats, cooperative, quick_match_seats, tutorial } = featured;
   const waiting = useValue(queue);
   const info = useGame(game);
   const alone = playableAlone(game);
-  const hasLadder = info && info.levels.length > 1 && !info.cooperative && seats > 1;
+  const hasLadder = info && info.levels.length > 1 && !cooperative && seats > 1;
+  const create = (
+    <Button kind={alone ? "large" : "primary large"} onClick={onCreate}>
+      Create a room
+    </Button>
+  );
   return (
     <section class="hero">
       <Picture />
@@ -78,19 +83,19 @@ function Hero({ onCreate }: { onCreate(): void }) {
         <Searching {...waiting} />
       ) : (
         <div class="hero-actions">
-          {alone && (
+          {alone ? (
             <Button kind="primary large" onClick={() => playAlone(game)}>
               {seats > 1 ? "Play the AI" : "Play"}
             </Button>
+          ) : (
+            create
           )}
           {quick_match_seats && (
             <Button kind="large" onClick={() => joinQueue(game)}>
               Quick match
             </Button>
           )}
-          <Button kind={alone ? "large" : "primary large"} onClick={onCreate}>
-            Create a room
-          </Button>
+          {alone && create}
         </div>
       )}
       <div class="hero-more">
@@ -109,8 +114,7 @@ function Hero({ onCreate }: { onCreate(): void }) {
 }
 
 function GameCard({ home, index, onCreate }: { home: GameHome; index: number; onCreate(): void }) {
-  const { game, title, pitch, quick_match_seats } = home;
-  const info = useGame(game);
+  const { game, title, pitch, cooperative, quick_match_seats } = home;
   return (
     <section class="panel stack" aria-label={title}>
       <div class="game-card">
@@ -125,7 +129,7 @@ function GameCard({ home, index, onCreate }: { home: GameHome; index: number; on
         <Button kind="quiet" onClick={onCreate}>
           With friends
         </Button>
-        {quick_match_seats && info && !info.cooperative && (
+        {quick_match_seats && !cooperative && (
           <Button kind="quiet" onClick={() => joinQueue(game)}>
             Find {soughtFor(game)}
           </Button>

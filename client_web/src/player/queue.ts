@@ -32,7 +32,8 @@ export function seatsToFill(game: string): number {
 
 /** Whom a search looks for, in words. */
 export function soughtFor(game: string): string {
-  return seatsToFill(game) > 2 ? `${seatsToFill(game) - 1} other players` : "a rival";
+  if (seatsToFill(game) > 2) return `${seatsToFill(game) - 1} others`;
+  return homeOf(game)?.cooperative ? "a partner" : "a rival";
 }
 
 function show(): void {
@@ -90,7 +91,9 @@ export function leaveQueueForMatch(): void {
 export function requeueAfter(room: string, pairedGame?: string): boolean {
   const game = pairedGame ?? (lastPairing?.room === room ? lastPairing.game : null);
   if (!game) return false;
-  toast(seatsToFill(game) > 2 ? "Not everyone came. Looking again." : "Your rival never came. Looking for another.");
+  toast(
+    soughtFor(game) === "a rival" ? "Your rival never came. Looking for another." : "Not everyone came. Looking again.",
+  );
   joinQueue(game);
   navigate("/", true);
   return true;

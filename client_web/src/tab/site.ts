@@ -11,6 +11,7 @@ export interface GameHome {
   /** Of that match. */
   seats: number;
   ai: boolean;
+  cooperative: boolean;
   quick_match_seats: number | null;
   tutorial: boolean;
   icon: string | null;

@@ -8,6 +8,7 @@ import msgspec
 
 from sporefield.config import Config
 from sporefield.room.catalog import find_game, game_ids
+from sporefield.site.players.sign_in_settings import has_accounts
 from sporefield.web.game_pages import GamePages
 from sporefield.web.home import home_of
 
@@ -23,7 +24,7 @@ def site_head(config: Config, pages: GamePages) -> str:
         "title": title,
         "games": [home.game for home in homes],
         "guests": config.guests,
-        "accounts": bool(config.jwt_secret or config.jwt_keys),
+        "accounts": has_accounts(config),
     }
     metas = [
         ("name", "description", description),

@@ -38,6 +38,7 @@ class Home(msgspec.Struct):
     seats: int
     """Of that match."""
     ai: bool
+    cooperative: bool
     quick_match_seats: int | None
     tutorial: bool
     icon: str | None
@@ -59,6 +60,7 @@ def home_of(game: Game, pages: GamePages) -> Home:
         alone=file.alone,
         seats=read_settings(game, file.alone).seats,
         ai=bool(game.levels),
+        cooperative=game.cooperative,
         quick_match_seats=quick_match_seats(game),
         tutorial=file.tutorial,
         icon=_address(game, file.icon) if file.icon else None,
