@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -11,7 +12,9 @@ import sys
 import threading
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
+import aiohttp
 import psutil
 import pytest
 import uvloop
@@ -124,6 +127,27 @@ async def test_leaving_in_mid_play_leaves_nothing(tmp_path, leaves_nothing):
             await against("easy", client, "sporefield", turn_seconds=5)
             assert len(holdings()["children"] - before["children"]) >= 3
     assert leaves_nothing() == before
+
+
+async def test_the_api_and_the_webhook_run_and_leave_nothing(tmp_path, leaves_nothing):
+    secrets = {"api_key": "k" * 40, "webhook_secret": "whsec_" + "a" * 32, "jwt_secret": "s" * 40}
+    with socket.create_server(("127.0.0.1", 0)) as receiver, socket.socket() as idle:
+        receiver.setblocking(False)
+        before, hook = leaves_nothing(), f"http://127.0.0.1:{receiver.getsockname()[1]}"
+        async with (
+            serve(
+                games=[riddle("owl")], port=0, data=tmp_path, api_port=0, webhook=hook, **secrets
+            ) as server,
+            Client(server.url) as client,
+            aiohttp.ClientSession(server.api_url, headers={"Authorization": "Bearer " + "k" * 40}) as api,
+        ):
+            idle.connect(("127.0.0.1", urlsplit(server.api_url).port))
+            replay = (await outcome_of(await against("quick", client)))["replay"]
+            async with api.get(f"/v1/matches/{replay}") as response:
+                assert (await response.json())["game"] == "riddle"
+            unanswered, _ = await asyncio.get_running_loop().sock_accept(receiver)
+        unanswered.close()
+        assert leaves_nothing() == before
 
 
 @pytest.mark.parametrize("turns", [0, 2, None], ids=["at once", "while starting", "in the block"])
@@ -243,3 +267,9 @@ def test_a_script_with_its_game_in_it_runs_once_and_ends_cleanly(tmp_path):
     done = subprocess.run(command, cwd=tmp_path, env=buffered, capture_output=True, text=True, check=True)
     assert done.stdout == "begun\nowl\nended\n"
     assert not any(word in done.stderr for word in ("Warning", "Traceback", "never")), done.stderr
+
+
+def test_the_example_in_the_docs_runs(tmp_path):
+    example = (ROOT / "docs/reference/embedding.md").read_text().split("```python")[1].partition("```")[0]
+    printed = subprocess.check_output([sys.executable, "-c", example], cwd=tmp_path, text=True)
+    assert re.fullmatch(r"http://127.0.0.1:\d+/r/\w{5}\n", printed)
