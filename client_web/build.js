@@ -55,6 +55,8 @@ const bundle = (entry, options) =>
 
 const { outputFiles, metafile } = await bundle("src/main.tsx", { format: "esm", splitting: true, metafile: true });
 const [boot] = (await bundle("src/boot.ts", { format: "iife" })).outputFiles;
+// The JavaScript client, for anyone's page. Only a Node without a WebSocket of its own imports `ws`.
+const [client] = (await bundle("../client_js/src/index.ts", { format: "esm", external: ["ws"] })).outputFiles;
 
 // Our games' pages, by id. Each is a folder that stands alone, as any other game's does.
 const GAMES = { sporefield: "spore", slime: "slime" };
@@ -85,15 +87,11 @@ const files = new Map(
     .map((file) => [basename(file.path), file.contents])
     .filter(([name]) => !name.endsWith(".css") || name === basename(cssBundle)),
 );
-const icon = await readFile(join(here, "src/icon.svg"));
-const iconName = `icon-${digest(icon)}.svg`;
-files.set(iconName, icon);
 
 const template = await readFile(join(here, "src/index.html"), "utf8");
 const head = [
   `<meta name="build" content="${digest([template, ...games, ...[...files.keys()].sort()].join())}">`,
   `<script src="/assets/${basename(boot.path)}"></script>`,
-  `<link rel="icon" type="image/svg+xml" href="/assets/${iconName}">`,
   `<link rel="stylesheet" href="/${cssBundle}">`,
   ...[...staticImports(metafile.outputs, script)].map((path) => `<link rel="modulepreload" href="/${path}">`),
   `<script type="module" src="/${script}"></script>`,
@@ -101,5 +99,6 @@ const head = [
 
 await mkdir(assets, { recursive: true });
 await writeAll(assets, files);
+await writeWhole(join(folder, "client.js"), client.contents);
 await writeWhole(join(folder, "index.html"), template.replace("<!-- assets -->", head.join("\n")));
 await removeStale(assets, files);

@@ -14,6 +14,7 @@ from playwright.async_api import async_playwright, expect
 
 from sporefield.client import Client
 from tests.browser.helpers import CLIENT, HOST, address_of
+from tests.support.checkout import ROOT
 from tests.support.chromium import launch_options
 from tests.support.waiting import PATIENCE
 
@@ -51,6 +52,26 @@ def site(session_stage, built_page):
     return session_stage.start_node(env={"SPOREFIELD_PAGE": built_page}, redis=session_stage.start_redis())
 
 
+@pytest.fixture(scope="session")
+def outside_site(session_stage, built_page):
+    """A node with other people's games. It offers all of them but `retired`."""
+    games = {
+        "picnic": "picnic:game",
+        "outing": "picnic:outing",
+        "council": "council:plain",
+        **{game: f"council:{game}" for game in ("senate", "pageless", "retired")},
+    }
+    metadata = session_stage.folder / "outside/outside-1.0.dist-info"
+    metadata.mkdir(parents=True)
+    (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: outside\nVersion: 1.0\n")
+    lines = [f"{game} = tests.browser.{place}\n" for game, place in games.items()]
+    (metadata / "entry_points.txt").write_text("".join(["[sporefield.games]\n", *lines]))
+    offered = ",".join(["sporefield", *list(games)[:-1]])
+    path = os.pathsep.join([str(metadata.parent), str(ROOT)])
+    env = {"SPOREFIELD_PAGE": built_page, "PYTHONPATH": path}
+    return session_stage.start_node("--games", offered, env=env, redis=session_stage.start_redis())
+
+
 @pytest.fixture
 def start_site(start_node, built_page):
     """Starts a node for this test alone; it takes what `start_node` takes."""
@@ -71,20 +92,23 @@ async def browser():
 
 @pytest_asyncio.fixture(loop_scope="session")
 async def browse(browser, site):
-    """`at` is another node or a link; `outages` allows network errors; the rest goes to Playwright."""
+    """`at` is another node or a link; `outages` allows network errors; the rest goes to Playwright.
+
+    `faults` is a list that takes the page's errors, for a test that expects some.
+    """
     contexts, errors = [], []
 
-    async def open_page(*, phone=False, dark=False, at=site, outages=False, **options):
+    async def open_page(*, phone=False, dark=False, at=site, outages=False, faults=errors, **options):
         def note(message):
             if message.type == "error" and not (outages and message.text.startswith(NETWORK_ERRORS)):
-                errors.append(message.text)
+                faults.append(message.text)
 
         defaults = {"base_url": address_of(at), "color_scheme": "dark" if dark else "light"}
         context = await browser.new_context(**{**defaults, **(PHONE if phone else DESKTOP), **options})
         contexts.append(context)
         context.set_default_timeout(TIMEOUT_MS)
         context.on("console", note)
-        context.on("weberror", lambda error: errors.append(error.error.stack or error.error.message))
+        context.on("weberror", lambda error: faults.append(error.error.stack or error.error.message))
         return await context.new_page()
 
     yield open_page

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from playwright.async_api import expect
 
@@ -13,19 +11,6 @@ from tests.browser.helpers import (
     region,
     toasts,
 )
-from tests.support.checkout import ROOT
-
-
-@pytest.fixture(scope="module")
-def picnic_site(module_stage, built_page):
-    metadata = module_stage.folder / "picnic-1.0.dist-info"
-    metadata.mkdir()
-    (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: picnic\nVersion: 1.0\n")
-    (metadata / "entry_points.txt").write_text(
-        "[sporefield.games]\npicnic = tests.browser.picnic:game\nouting = tests.browser.picnic:outing\n"
-    )
-    path = os.pathsep.join([str(metadata.parent), str(ROOT)])
-    return module_stage.start_node(env={"SPOREFIELD_PAGE": built_page, "PYTHONPATH": path})
 
 
 def fact(page, name):
@@ -33,8 +18,8 @@ def fact(page, name):
     return region(page, "Game").locator("dl > div").filter(has=term).last.locator("dd")
 
 
-async def test_the_lobby_draws_every_kind_of_setting_from_its_type(browse, picnic_site):
-    page = await browse(at=picnic_site)
+async def test_the_lobby_draws_every_kind_of_setting_from_its_type(browse, outside_site):
+    page = await browse(at=outside_site)
     await create_room(page, "Picnic")
     await page.get_by_role("radio", name="River bank").check()
     await page.get_by_label("Month").select_option("August")
@@ -56,8 +41,8 @@ async def test_the_lobby_draws_every_kind_of_setting_from_its_type(browse, picni
 
 
 @pytest.mark.parametrize("phone", [False, True])
-async def test_a_game_without_a_page_is_played_through_forms(browse, picnic_site, phone):
-    page = await browse(at=picnic_site, phone=phone, dark=phone)
+async def test_a_game_without_a_page_is_played_through_forms(browse, outside_site, phone):
+    page = await browse(at=outside_site, phone=phone, dark=phone)
     await play_the_ai(page, "Picnic")
     await button(page, "Pack").click()
     await expect(toasts(page)).to_contain_text("Name a dish.")
@@ -82,9 +67,9 @@ async def test_a_game_without_a_page_is_played_through_forms(browse, picnic_site
     await expect(fact(page, "Dish")).to_have_text("Pie")
 
 
-async def test_a_friend_who_dropped_out_has_lost_in_the_room_as_in_history(browse, connect, picnic_site):
-    room = await (await connect(at=picnic_site)).create("outing", {"seats": 2})
-    page = await browse(at=picnic_site)
+async def test_a_friend_who_dropped_out_has_lost_in_the_room_as_in_history(browse, connect, outside_site):
+    room = await (await connect(at=outside_site)).create("outing", {"seats": 2})
+    page = await browse(at=outside_site)
     await join_by_link(page, f"/r/{room.code}", "Bo")
     await button(page, "I\u2019m ready").click()
     await room.wait_for(lambda room: room.view["seats"][1] and room.view["seats"][1]["ready"])

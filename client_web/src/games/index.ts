@@ -5,23 +5,11 @@ import { reportFault } from "./faults";
 import { loadFolder } from "./folder";
 import { type GamePage, PLAIN, pageOf } from "./page";
 
-/** The game on the first screen: behind "Play the AI", quick match and the tutorial. */
-export const FEATURED = {
-  game: "sporefield",
-  headline: "Grow a colony. Take the field.",
-  pitch: "Everyone plants a spore in secret, then all colonies spread at once. A match takes minutes, with no sign-up.",
-};
-
-export function settingsAlone(game: string): Record<string, unknown> {
-  return game === "sporefield" ? { turn_seconds: 0 } : {};
-}
-
 type Version = Pick<GameInfo, "version" | "actions" | "page">;
 
 /** The rules that a match of that version is played by. Without such an older one, they are today's. */
 export function versionOf(info: GameInfo, version?: number | null): Version {
-  const page = info.page ?? (["sporefield", "slime"].includes(info.game) ? `/games/${info.game}/index.js` : null);
-  return info.older?.find((old) => old.version === version) ?? { ...info, page };
+  return info.older?.find((old) => old.version === version) ?? info;
 }
 
 const loads = new Map<string, { version?: number; loading: Promise<GamePage>; page?: GamePage }>();

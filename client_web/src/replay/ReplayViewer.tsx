@@ -3,6 +3,7 @@ import { GameBoard } from "../games/generic/GameBoard";
 import type { GamePage } from "../games/page";
 import { useGame } from "../net/catalog";
 import type { GameInfo, Settings, Summary } from "../net/protocol";
+import type { RoomView } from "../net/view";
 import { playAgainstAi } from "../player/alone";
 import { SettingsList } from "../schema/SettingsList";
 import { identity } from "../state/identity";
@@ -10,9 +11,11 @@ import { useValue } from "../state/observable";
 import { Button } from "../ui/Button";
 import { PlayerName } from "../ui/Name";
 import { toast } from "../ui/notices";
-import { endingOf, headline, reasonText } from "../ui/result";
+import { PlayerList } from "../ui/PlayerList";
+import { type Ending, endingOf, headline, rankText, reasonText } from "../ui/result";
 import { SeatMark } from "../ui/SeatMark";
 import { CopyButton } from "../ui/Share";
+import { Standings } from "../ui/Standings";
 import { bringIntoSight } from "../ui/sight";
 import { dateAndTime, inWords } from "../ui/words";
 import { download, type Replay } from "./frames";
@@ -43,7 +46,7 @@ export function ReplayViewer({ replay, page, analyse }: { replay: Replay; page: 
     <div class="table theatre">
       <h1 class="sr-only">Replay of {info?.title}</h1>
       <div ref={arena} class="arena">
-        <Cast seats={summary.seats.map((seat, index) => ({ ...seat, name: ending.names[index] ?? seat.name }))} />
+        <Cast summary={summary} ending={ending} view={moment?.view} />
         <div class="screen">
           <div class="stage">
             {moment && (
@@ -76,6 +79,7 @@ export function ReplayViewer({ replay, page, analyse }: { replay: Replay; page: 
               {summary.rated && " · Rated"}
             </p>
           </div>
+          <Standings ending={ending} />
           {info?.coach && analysis === undefined && <Coach coaching={coaching} />}
         </section>
         {page.ReplayPanel && (
@@ -123,17 +127,24 @@ async function tryAgain({ game, seats }: Summary, settings: Settings, own: numbe
   }
 }
 
-function Cast({ seats }: { seats: Summary["seats"] }) {
+/** As the seats stood at the moment on show. */
+function Cast({ summary, ending, view }: { summary: Summary; ending: Ending; view?: RoomView }) {
   return (
-    <section class={`players panel seats-${seats.length}`} aria-label="Players">
-      <ul class="plain">
-        {seats.map((seat, index) => (
-          <li key={index} class="player">
-            <SeatMark seat={index} />
-            <PlayerName player={seat} />
-          </li>
-        ))}
-      </ul>
+    <section class={`players panel seats-${summary.seats.length}`} aria-label="Players">
+      <PlayerList>
+        {summary.seats.map((seat, index) => {
+          const rank = view?.outcome && rankText(ending, index);
+          const out = view?.seats[index]?.eliminated && !view.outcome?.winners.includes(index);
+          const standing = [rank, out && "Out"].filter(Boolean).join(" · ");
+          return (
+            <li key={index} class={out ? "player out" : "player"}>
+              <SeatMark seat={index} />
+              <PlayerName player={{ ...seat, name: ending.names[index] ?? seat.name }} />
+              {standing && <span class="standing small">{standing}</span>}
+            </li>
+          );
+        })}
+      </PlayerList>
     </section>
   );
 }

@@ -64,7 +64,7 @@ function Inside({ room, moment }: { room: Room; moment: Moment }) {
   if (view.halted) return <Halted room={room} cause={view.halted} />;
   if (isPairing(moment)) {
     return (
-      <Message title="Rival found">
+      <Message title={view.seats.length > 2 ? "Players found" : "Rival found"}>
         <p role="status">
           <Spores /> Waiting for them to arrive…
         </p>

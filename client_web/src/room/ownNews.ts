@@ -29,8 +29,11 @@ function inLobby(change: Change, info: GameInfo | undefined): string | undefined
   if (wasAway(change)) return "You were offline, so you are no longer ready.";
 }
 
-function inMatch({ mine, was }: Change): string | undefined {
+function inMatch({ now, mine, was }: Change): string | undefined {
+  if (mine.eliminated && !was.eliminated) return "You are out of this match. You can stay and watch.";
   if (mine.online && mine.claimable_at && !was.claimable_at) {
+    // In a secret phase everyone is timed alike, even those who have no move to make.
+    if (!now.view.waiting.includes(seatIn(now) ?? -1)) return "Say that you are here, or they may go on without you.";
     return "The others are waiting for you. Move soon, or they may go on without you.";
   }
   if (was.autoplay && !was.online && !mine.autoplay) return "The AI played for you while you were away.";

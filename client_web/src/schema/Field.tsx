@@ -67,11 +67,12 @@ function Control(props: Props & { id: string; help?: string; shape: Shape }) {
     return <input {...named} type="checkbox" checked={value === true} onChange={() => onChange(value !== true)} />;
   }
   if (shape.kind === "options") {
+    const options = namedOptions(shape.options, props.schema);
     return (
-      <select {...named} class="input" onChange={(event) => onChange(shape.options[event.currentTarget.selectedIndex])}>
-        {shape.options.map((option) => (
+      <select {...named} class="input" onChange={(event) => onChange(options[event.currentTarget.selectedIndex]?.[0])}>
+        {options.map(([option, text]) => (
           <option key={option} selected={option === value}>
-            {describe(option)}
+            {text}
           </option>
         ))}
       </select>

@@ -1,5 +1,5 @@
 import type { Schema, Settings } from "../net/protocol";
-import { describe, fieldsOf, labelOf } from "./shape";
+import { describe, fieldsOf, labelOf, shapeOf } from "./shape";
 
 /**
  * `labels` names the values that mean something special, such as 0 for no clock.
@@ -8,7 +8,14 @@ import { describe, fieldsOf, labelOf } from "./shape";
 export type Setting = Schema & { labels?: Record<string, string>; unit?: string; preset?: string };
 
 const specialName = (field: Setting, value: unknown) => field.preset ?? field.labels?.[String(value)];
-const withUnit = (field: Setting, value: unknown) => describe(value) + (value === null ? "" : (field.unit ?? ""));
+
+function withUnit(field: Setting, value: unknown): string {
+  // What someone typed is shown as they typed it.
+  const typed = shapeOf(field).kind === "text" && typeof value === "string";
+  return (typed ? value : describe(value)) + (value === null ? "" : (field.unit ?? ""));
+}
+
+export const valueInWords = (field: Setting, value: unknown) => specialName(field, value) ?? withUnit(field, value);
 
 /** A node of an older release sends only the settings that it knows. */
 function withDefaults(schema: Schema, settings: Settings): Settings {
@@ -27,7 +34,7 @@ export function SettingsList({ schema, settings: given }: { schema: Schema; sett
       {settingsInUse(schema, settings).map(([name, field]) => (
         <div key={name}>
           <dt title={field.description}>{labelOf(name, field)}</dt>
-          <dd>{specialName(field, settings[name]) ?? withUnit(field, settings[name])}</dd>
+          <dd>{valueInWords(field, settings[name])}</dd>
         </div>
       ))}
     </dl>

@@ -38,13 +38,7 @@ export function IconButton({ icon, label, onClick }: { icon: IconName; label: st
   );
 }
 
+/** The site's own icon, which the server has put in the page's head. */
 export function Logo() {
-  return (
-    <svg class="logo" viewBox="0 0 32 32" aria-hidden="true">
-      <path fill="var(--accent)" d="M13 5c5-1 9 2 9 6 0 3 3 3 3 8s-5 10-11 10S2 24 2 17C2 10 7 6 13 5z" />
-      <circle cx="12" cy="17" r="4.5" fill="var(--bg)" />
-      <circle cx="19" cy="23" r="1.8" fill="var(--bg)" />
-      <circle cx="27" cy="6" r="3.5" fill="var(--seat-1)" />
-    </svg>
-  );
+  return <img class="logo" src={document.querySelector<HTMLLinkElement>("link[rel=icon]")?.href} alt="" />;
 }

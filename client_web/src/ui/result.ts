@@ -3,9 +3,11 @@ import type { Summary } from "../net/protocol";
 import type { Departure, Outcome } from "../net/view";
 import { isolated } from "./Name";
 import { tellApart } from "./people";
-import { inWords } from "./words";
+import { inWords, listed } from "./words";
 
-type Ending = Pick<Outcome, "winners" | "reason" | "names" | "aborted" | "departures">;
+export type Ending = Pick<Outcome, "winners" | "reason" | "names" | "aborted" | "departures" | "places" | "scores">;
+
+const MOST_IN_A_HEADLINE = 3;
 
 export function endingOf(summary: Summary): Ending {
   return {
@@ -34,6 +36,32 @@ export function fate({ winners, aborted, departures }: Ending, seat: number, coo
   return winners.length || cooperative || departures[seat] ? "Lost" : "Draw";
 }
 
+const SUFFIXES: Record<string, string> = { one: "st", two: "nd", few: "rd" };
+
+export function ordinal(place: number): string {
+  return `${place}${SUFFIXES[new Intl.PluralRules("en", { type: "ordinal" }).select(place)] ?? "th"}`;
+}
+
+export function scoreText(score: number): string {
+  return score.toLocaleString("en", { maximumFractionDigits: 3 });
+}
+
+/** Beside a seat's name: its place and score. Where a headline may not name every winner, it says who won. */
+export function rankText({ places, scores, winners, names, aborted }: Ending, seat: number): string {
+  const [place, score] = [places?.[seat], scores?.[seat]];
+  const won = names.length > 2 && !aborted && winners.includes(seat) && "Won";
+  return [place ? ordinal(place) : won, score !== undefined && scoreText(score)].filter(Boolean).join(" · ");
+}
+
+/** For the player in `seat`: their place and score. It is empty if the game gave neither. */
+export function placingText({ places, scores }: Ending, seat: number): string {
+  const [place, score] = [places?.[seat], scores?.[seat]];
+  if (!places || !place) return score === undefined ? "" : `You scored ${scoreText(score)}.`;
+  const shared = places.filter((other) => other === place).length > 1;
+  const scored = score === undefined ? "" : `, with a score of ${scoreText(score)}`;
+  return `You came ${shared ? "joint " : ""}${ordinal(place)} of ${places.length}${scored}.`;
+}
+
 /** For the player in `seat`, or for an onlooker. */
 export function headline(ending: Ending, seat: number | null, cooperative: boolean): string {
   const { winners, names, departures } = ending;
@@ -44,7 +72,7 @@ export function headline(ending: Ending, seat: number | null, cooperative: boole
   if (own === "Won") return "You win!";
   if (!winners.length) return own === "Lost" || departures.every(Boolean) ? "Nobody wins" : "A draw";
   const named = winners.map((winner) => isolated(names[winner] ?? `Seat ${winner + 1}`));
-  return `${named.join(" and ")} ${named.length > 1 ? "win" : "wins"}`;
+  return `${listed(named, MOST_IN_A_HEADLINE)} ${named.length > 1 ? "win" : "wins"}`;
 }
 
 /** Who dropped out and how. It is empty if everyone played to the end. */

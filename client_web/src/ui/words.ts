@@ -6,11 +6,18 @@ export function inWords(identifier: string): string {
 
 /** Our own errors are worded for a player. The browser's and a library's, which have other names, are not. */
 export function explain(error: unknown): string {
-  return error instanceof Error && error.name === "Error" ? error.message : "Something went wrong. Please try again.";
+  const worded = error instanceof Error && ["Error", "ClientError"].includes(error.name);
+  return worded ? error.message : "Something went wrong. Please try again.";
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
+}
+
+/** "A, B and C". Past `most` items, the rest are only counted. */
+export function listed(items: string[], most = 4): string {
+  const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} others`] : items;
+  return new Intl.ListFormat("en-GB").format(shown);
 }
 
 export function minutesAndSeconds(seconds: number): string {

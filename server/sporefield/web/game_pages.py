@@ -79,20 +79,35 @@ class GamePages:
         for name, version in named.items():
             if version.page is None:
                 continue
-            path = self._locate(Path(version.page))
+            path = self._locate(version.page)
             try:
                 folders[name] = by_path[path] = by_path.get(path) or read_folder(path)
             except PageError as error:
+                folders[name] = {}
                 problems.append(f"The page of {name} is not served: {error}")
         self._folders = folders
         return problems
 
     def find(self, path: str) -> Asset | None:
-        name, _, file = path.removeprefix(PREFIX).partition("/")
-        return self._folders.get(unquote(name), {}).get(_comparable(unquote(file)))
+        name, file = _split(path)
+        return self._folders.get(name, {}).get(file)
+
+    def why_not(self, path: str) -> str:
+        """For a visitor, who is not told the server's own paths."""
+        files = self._folders.get(_split(path)[0])
+        if files is None:
+            return "No game of that id and version has a page."
+        if not files:
+            return f"This game's folder is missing, has no {ENTRY} or is too large. See the server's log."
+        return "This game's page has no such file."
 
     def _locate(self, page: Path) -> Path:
         return self._built / page.relative_to(PACKAGED) if page.is_relative_to(PACKAGED) else page
+
+
+def _split(path: str) -> tuple[str, str]:
+    name, _, file = path.removeprefix(PREFIX).partition("/")
+    return unquote(name), _comparable(unquote(file))
 
 
 def read_folder(folder: Path) -> dict[str, Asset]:
@@ -100,6 +115,8 @@ def read_folder(folder: Path) -> dict[str, Asset]:
     assets: dict[str, Asset] = {}
     total = 0
     try:
+        if folder.is_file():
+            raise PageError(f"{folder} is a file. Name the folder that holds it.")
         if not folder.is_dir():
             raise PageError(f"there is no folder {folder}.")
         root = folder.resolve()

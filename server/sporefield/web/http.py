@@ -6,7 +6,8 @@ from http import HTTPStatus
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from sporefield.web import game_pages, identity_cookie
+from sporefield.web import identity_cookie
+from sporefield.web.game_pages import PREFIX, GamePages
 from sporefield.web.page import Asset, Page, is_screen
 from sporefield.web.visitors import Trail
 
@@ -47,9 +48,7 @@ def whoami(trail: Trail, trusted: bool, peer_port: int) -> Response:
     return _response(HTTPStatus.OK, headers, json.dumps(seen).encode())
 
 
-def answer(
-    request: Request, path: str, trouble: str | None, page: Page, games: game_pages.GamePages | None = None
-) -> Response:
+def answer(request: Request, path: str, trouble: str | None, page: Page, games: GamePages) -> Response:
     """`trouble` is why the node is not ready, if it is not."""
     if request.method not in ("GET", "HEAD"):
         response = text(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
@@ -61,10 +60,15 @@ def answer(
         return text(HTTPStatus.SERVICE_UNAVAILABLE, trouble) if trouble else text(HTTPStatus.OK, "ready")
     if path == identity_cookie.PATH:
         return _identity(request)
-    if games and path.startswith(game_pages.PREFIX) and (asset := games.find(path)):
-        return _serve(request, asset)
+    if path.startswith(PREFIX):
+        asset = games.find(path)
+        return _serve(request, asset) if asset else text(HTTPStatus.NOT_FOUND, games.why_not(path))
     if asset := page.find(path):
-        return _serve(request, asset)
+        response = _serve(request, asset)
+        if path == "/client.js":
+            # A page of another origin can import a module only with this. Its socket still needs `--origin`.
+            response.headers["Access-Control-Allow-Origin"] = "*"
+        return response
     if is_screen(path):
         return text(
             HTTPStatus.SERVICE_UNAVAILABLE, "The page has not been built. In a checkout, use `make run`."

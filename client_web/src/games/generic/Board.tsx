@@ -6,7 +6,7 @@ import { Actions } from "./Actions";
 import { Value } from "./Value";
 
 const EVENTS_SHOWN = 12;
-const ROOM_EVENTS = ["chat", "joined", "left", "host_changed", "room.fallback"];
+const ROOM_EVENTS = ["chat", "joined", "left", "host_changed", "match_end", "room.fallback"];
 
 /** Plays any game from its description alone: the view as it is, and a form for each action. */
 export function Board({ children, ...props }: BoardProps & { children?: ComponentChildren }) {

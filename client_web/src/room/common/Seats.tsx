@@ -8,6 +8,7 @@ import { isPerson } from "../../ui/people";
 import { SeatMark } from "../../ui/SeatMark";
 import { AddBot } from "./AddBot";
 import type { Here } from "./context";
+import { OwnOptions, PickForAi, Picks } from "./SeatOptions";
 import { Kick, Watchers } from "./Watchers";
 
 /** Who sits where and who watches, with the controls for changing that between matches. */
@@ -15,6 +16,7 @@ export function Seats({ here }: { here: Here }) {
   const { view } = here;
   return (
     <>
+      <OwnOptions here={here} />
       <ul class="plain seat-list" aria-label="Seats">
         {view.seats.map((sitter, index) => (
           <li key={index} class={sitter ? "list-row" : "list-row free"}>
@@ -38,6 +40,7 @@ export function Seats({ here }: { here: Here }) {
 function Taken({ here, sitter, index }: { here: Here; sitter: Seat; index: number }) {
   const { view, room, seat, isHost, moment } = here;
   const hosts = sitter.player === view.host;
+  const inLobby = moment.phase[0] === "lobby";
   const person = !sitter.served && isPerson(sitter as Seat | null);
   return (
     <>
@@ -45,12 +48,14 @@ function Taken({ here, sitter, index }: { here: Here; sitter: Seat; index: numbe
         <PlayerName player={sitter} />
         {index === seat && <span class="muted small">You</span>}
         {hosts && <span class="badge">Host</span>}
-        {!sitter.online && <span class="badge warn">Offline</span>}
-        {person && !hosts && moment.phase[0] === "lobby" && (
+        {!sitter.online && <span class="badge warn">{view.reserved && inLobby ? "Not here yet" : "Offline"}</span>}
+        {person && !hosts && inLobby && !view.reserved && (
           <span class={sitter.ready ? "badge good" : "badge"}>{sitter.ready ? "Ready" : "Not ready"}</span>
         )}
+        <Picks here={here} sitter={sitter} />
       </div>
-      {index === seat && (
+      {!person && isHost && <PickForAi key={sitter.player} here={here} sitter={sitter} seat={index} />}
+      {index === seat && !view.reserved && (
         <Button kind="small quiet" onClick={() => room.act({ type: "stand" })}>
           Stand up
         </Button>
@@ -71,6 +76,7 @@ function Taken({ here, sitter, index }: { here: Here; sitter: Seat; index: numbe
 
 function Free({ here, index }: { here: Here; index: number }) {
   const { view, info, room, seat, isHost } = here;
+  if (view.reserved) return <span class="muted">Its player has left</span>;
   const takesNextAi = isHost && view.seats.indexOf(null) === index;
   return (
     <div class="grow row">

@@ -4,13 +4,14 @@ import { rename } from "../../player/name";
 import { leaveRoom } from "../../player/seat";
 import { allowsSeats } from "../../schema/seats";
 import { identity } from "../../state/identity";
+import { useValue } from "../../state/observable";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { isolated } from "../../ui/Name";
 import { isPerson } from "../../ui/people";
 import { bringIntoSight } from "../../ui/sight";
 import { TextForm } from "../../ui/TextForm";
-import { counted } from "../../ui/words";
+import { counted, listed } from "../../ui/words";
 import { Chat } from "../common/Chat";
 import type { Here } from "../common/context";
 import { HostWait } from "../common/HostWait";
@@ -27,9 +28,11 @@ export function Lobby({ here }: { here: Here }) {
         <h1>{info.title}</h1>
         <span class="badge">{view.private ? "Private" : "Public"}</span>
         <span class="grow" />
-        <Button kind="small invite-jump" onClick={() => bringIntoSight(invite.current)}>
-          Invite
-        </Button>
+        {!view.reserved && (
+          <Button kind="small invite-jump" onClick={() => bringIntoSight(invite.current)}>
+            Invite
+          </Button>
+        )}
         <Button kind="small quiet" onClick={() => leaveRoom(room.code, false)}>
           Leave room
         </Button>
@@ -41,19 +44,19 @@ export function Lobby({ here }: { here: Here }) {
             <ChangeName />
           </div>
           <Seats here={here} />
-          <Go here={here} />
+          {view.reserved ? <Awaited here={here} /> : <Go here={here} />}
         </section>
         <section ref={invite} class="lobby-invite panel stack" aria-labelledby="invite-title">
-          <h2 id="invite-title">Invite</h2>
+          <h2 id="invite-title">{view.reserved ? "Invite someone to watch" : "Invite"}</h2>
           <Invite code={room.code} />
         </section>
       </div>
       <div class="lobby-column stack">
         <Setup here={here} />
-        {page.Rules && (
+        {(page.Rules || info.description) && (
           <details class="panel">
             <summary>Rules</summary>
-            <page.Rules />
+            {page.Rules ? <page.Rules /> : <p>{info.description}</p>}
           </details>
         )}
         <Chat room={room} />
@@ -65,6 +68,7 @@ export function Lobby({ here }: { here: Here }) {
 function ChangeName() {
   const [open, setOpen] = useState(false);
   const close = () => setOpen(false);
+  if (useValue(identity).fixedName) return null;
   return (
     <>
       <Button kind="link small" onClick={() => setOpen(true)}>
@@ -85,15 +89,29 @@ function ChangeName() {
   );
 }
 
+/** A room with reserved seats has no host, and nobody says that they are ready. */
+function Awaited({ here: { view, mine } }: { here: Here }) {
+  const absent = view.seats.filter(isPerson).filter((seat) => !seat.online);
+  return (
+    <div class="go stack">
+      <p class="muted small grow" role="status">
+        {!mine && "You are watching. "}
+        {absent.length > 0 && `Waiting for ${listed(absent.map(({ name }) => isolated(name)))} to join. `}
+        The match starts by itself when everyone is here.
+      </p>
+    </div>
+  );
+}
+
 function holdUp({ view, info, mine }: Here): string | null {
   const guests = view.seats.filter(isPerson).filter((seat) => seat.player !== view.host);
   const free = view.seats.filter((seat) => !seat).length;
-  const listed = (seats: Seat[]) => seats.map(({ name }) => isolated(name)).join(", ");
+  const named = (seats: Seat[]) => seats.map(({ name }) => isolated(name)).join(", ");
   const [offline, unready] = [guests.filter((seat) => !seat.online), guests.filter((seat) => !seat.ready)];
   if (!allowsSeats(info, view.seats.length - free)) return `Waiting for ${counted(free, "more player")}.`;
   if (mine && unready.includes(mine)) return "The host can start once you are ready.";
-  if (offline.length) return `${listed(offline)} ${offline.length > 1 ? "are" : "is"} offline.`;
-  return unready.length ? `Waiting for ${listed(unready)} to be ready.` : null;
+  if (offline.length) return `${named(offline)} ${offline.length > 1 ? "are" : "is"} offline.`;
+  return unready.length ? `Waiting for ${named(unready)} to be ready.` : null;
 }
 
 /** With seats still free, the button says how many will play. */

@@ -12,7 +12,7 @@ import type { Here } from "../common/context";
 export function Absences({ here }: { here: Here }) {
   const { view, seat, mine, room } = here;
   if (!mine || mine.resigned) return null;
-  if (mine.autoplay) {
+  if (mine.autoplay && !mine.eliminated) {
     return (
       <div class="panel row spread">
         <p>The AI is playing for you.</p>
@@ -24,6 +24,15 @@ export function Absences({ here }: { here: Here }) {
   }
   return (
     <>
+      {/* In a secret phase everyone is timed alike, so a player with no move to make must be able to answer. */}
+      {mine.claimable_at && !view.waiting.includes(seat ?? -1) && (
+        <div class="panel row spread">
+          <p>Are you still there?</p>
+          <Button kind="primary small" onClick={() => room.act({ type: "room.here" })}>
+            I’m here
+          </Button>
+        </div>
+      )}
       {view.seats.map(
         (other, index) =>
           other?.claimable_at &&
@@ -38,7 +47,8 @@ function Absence({ here, seat, sitter, at }: { here: Here; seat: number; sitter:
   const { view, info, room } = here;
   const seconds = useCountdown(at);
   const due = seconds <= 0;
-  const lastRival = !info.cooperative && view.seats.filter((other) => other && !other.resigned).length === 2;
+  const playing = view.seats.filter((other) => other && !other.resigned && !other.eliminated);
+  const lastRival = !info.cooperative && !here.mine?.eliminated && playing.length === 2;
   const level = standInLevel(info);
   const state = online ? "is idle" : due ? "has not come back" : "is offline";
   useEffect(() => announce(`${isolated(name)} ${state}.`), [name, state]);

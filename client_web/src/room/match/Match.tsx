@@ -75,7 +75,7 @@ export function Match({ here }: { here: Here }) {
       </div>
       <div class="side stack">
         {/* The key keeps the focus on Resign from passing to Leave room, which takes its place. */}
-        <MatchMenu key={running && !here.mine?.resigned} here={here} />
+        <MatchMenu key={running && !here.mine?.resigned && !here.mine?.eliminated} here={here} />
         {!!view.host_until && (
           <p class="muted small">
             <HostWait here={here} until={view.host_until} />

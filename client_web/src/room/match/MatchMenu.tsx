@@ -6,7 +6,7 @@ import type { Here } from "../common/context";
 
 export function MatchMenu({ here }: { here: Here }) {
   const { room, view, info, mine, running } = here;
-  const playing = running && mine !== null && !mine.resigned;
+  const playing = running && mine !== null && !mine.resigned && !mine.eliminated;
   const level = standInLevel(info);
   const resign = async () => {
     const text = view.rated
@@ -30,7 +30,7 @@ export function MatchMenu({ here }: { here: Here }) {
           Autoplay
         </Button>
       )}
-      {playing && mine.claimable_at && (
+      {playing && mine.claimable_at && view.waiting.includes(here.seat ?? -1) && (
         <Button kind="small primary" onClick={() => room.act({ type: "room.here" })}>
           I’m here
         </Button>

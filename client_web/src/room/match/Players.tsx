@@ -3,14 +3,20 @@ import type { Departure, RoomView, Seat } from "../../net/view";
 import { Icon } from "../../ui/Icon";
 import { PlayerName } from "../../ui/Name";
 import { announce } from "../../ui/notices";
+import { PlayerList } from "../../ui/PlayerList";
+import { rankText } from "../../ui/result";
 import { SeatMark } from "../../ui/SeatMark";
 import { useCountdown } from "../../ui/useCountdown";
 import { minutesAndSeconds } from "../../ui/words";
 import type { Here } from "../common/context";
+import { useMoved } from "./useMoved";
 
 const HURRY_SECONDS = 10;
 
-type Standing = { text: string; tone: "due" | "done" | "gone" | "idle"; until?: number };
+type Standing = { text: string; tone: "due" | "done" | "gone" | "out" | "idle"; until?: number };
+
+const NOTHING: Standing = { text: "", tone: "idle" };
+const OUT: Standing = { text: "Out", tone: "out" };
 
 const DEPARTED: Record<Departure, string> = {
   resigned: "Resigned",
@@ -36,11 +42,13 @@ function standingAfter(sitter: Seat | null | undefined, index: number, { view }:
   if (!sitter.online) return { text: "Offline", tone: "gone" };
   if (sitter.rematch) return { text: "Rematch", tone: "done" };
   const departure = view.outcome?.departures[index];
-  return departure ? { text: DEPARTED[departure], tone: "gone" } : { text: "", tone: "idle" };
+  if (departure) return { text: DEPARTED[departure], tone: "gone" };
+  return sitter.eliminated && !view.outcome?.winners.includes(index) ? OUT : NOTHING;
 }
 
-function standingOf(sitter: Seat, index: number, { view, info, seat }: Here): Standing {
+function standingOf(sitter: Seat, index: number, { view, info, seat }: Here, moved: boolean): Standing {
   if (sitter.resigned) return { text: DEPARTED[sitter.departure ?? "resigned"], tone: "gone" };
+  if (sitter.eliminated) return OUT;
   if (!sitter.online && !sitter.ai) return { text: "Offline", tone: "gone" };
   if (sitter.claimable_at) return { text: "Idle", tone: "gone", until: sitter.claimable_at };
   if (view.waiting.includes(index)) {
@@ -50,18 +58,27 @@ function standingOf(sitter: Seat, index: number, { view, info, seat }: Here): St
     const own = index === seat && !sitter.autoplay && !together;
     return { text: own ? "Your move" : info.cooperative ? "Playing" : "Thinking", tone: "due" };
   }
-  if (info.cooperative || !view.waiting.length) return { text: "", tone: "idle" };
+  if (info.cooperative || !view.waiting.length || !moved) return NOTHING;
   return { text: view.actions.length ? "Moved" : "Ready", tone: "done" };
 }
 
 export function Players({ here }: { here: Here }) {
   const { view, moment, played: seat, running } = here;
+  const moved = useMoved(here.room);
+  const together = running && Boolean(here.page.simultaneous?.(moment.view));
+  const cast = castOf(view);
   return (
-    <section class={`players panel seats-${view.seats.length}`} aria-label="Players">
-      <ul class="plain">
-        {castOf(view).map(({ name, sitter }, index) => {
-          const { text, tone, until } =
-            running && sitter ? standingOf(sitter, index, here) : standingAfter(sitter, index, here);
+    <section class={`players panel seats-${cast.length}`} aria-label="Players">
+      <PlayerList>
+        {cast.map(({ name, sitter }, index) => {
+          const {
+            text: state,
+            tone,
+            until,
+          } = running && sitter
+            ? standingOf(sitter, index, here, together || moved.includes(index))
+            : standingAfter(sitter, index, here);
+          const text = [view.outcome && rankText(view.outcome, index), state].filter(Boolean).join(" · ");
           return (
             <li key={index} class={`player ${tone} ${index === seat ? "own" : ""}`}>
               <SeatMark seat={index} />
@@ -74,7 +91,7 @@ export function Players({ here }: { here: Here }) {
             </li>
           );
         })}
-      </ul>
+      </PlayerList>
       {running && moment.deadline !== null && !here.page.noClock?.(view, seat) && (
         <Clock deadline={moment.deadline} mine={seat !== null && view.waiting.includes(seat)} />
       )}

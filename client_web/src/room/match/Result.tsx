@@ -8,17 +8,21 @@ import { Button } from "../../ui/Button";
 import { Names } from "../../ui/Name";
 import { announce } from "../../ui/notices";
 import { isPerson } from "../../ui/people";
-import { fate, headline, reasonText } from "../../ui/result";
+import { fate, headline, placingText, reasonText } from "../../ui/result";
 import { SeatMark } from "../../ui/SeatMark";
+import { Standings } from "../../ui/Standings";
 import { inWords, signed } from "../../ui/words";
 import type { Here } from "../common/context";
 
 const RATING_TRIES = 5;
+/** The players' list has the rest, and the chat must keep its place. */
+const STANDINGS_SHOWN = 4;
 
 export function Result({ here, outcome }: { here: Here; outcome: Outcome }) {
   const { view, info, page, played, room, isHost } = here;
   const title = headline(outcome, played, info.cooperative);
-  const reason = reasonText(outcome, played, page.explainOutcome?.(view));
+  const placing = played === null ? "" : placingText(outcome, played);
+  const reason = `${reasonText(outcome, played, page.explainOutcome?.(view))} ${placing}`.trim();
   const won = played !== null && fate(outcome, played, info.cooperative) === "Won";
   const againstPeople = played !== null && !info.cooperative && view.seats.every((other) => !other || isPerson(other));
   const change = useRatingChange(againstPeople && !outcome.aborted ? outcome.replay : null);
@@ -33,13 +37,14 @@ export function Result({ here, outcome }: { here: Here; outcome: Outcome }) {
   return (
     <section class={won ? "result won panel stack" : "result panel stack"} aria-label="Result">
       <div class="result-head">
-        {outcome.winner !== null && !outcome.aborted && <SeatMark seat={outcome.winner} />}
+        {!outcome.aborted && <WinnersMarks winners={outcome.winners} />}
         <div class="grow">
           <h2>{title}</h2>
           <p class="muted small">{reason}</p>
         </div>
         {change !== null && <span class={change < 0 ? "badge warn" : "badge good"}>Rating {signed(change)}</span>}
       </div>
+      <Standings ending={outcome} most={STANDINGS_SHOWN} />
       <div class="row">
         <Again here={here} level={won ? levelBeside(here, 1) : struggling ? easier : undefined} won={won} />
         {wantsRival && <Button onClick={findAnother}>New rival</Button>}
@@ -54,6 +59,17 @@ export function Result({ here, outcome }: { here: Here; outcome: Outcome }) {
         )}
       </div>
     </section>
+  );
+}
+
+function WinnersMarks({ winners }: { winners: number[] }) {
+  if (!winners.length) return null;
+  return (
+    <div class={winners.length > 1 ? "winners team" : "winners"}>
+      {winners.map((seat) => (
+        <SeatMark key={seat} seat={seat} />
+      ))}
+    </div>
   );
 }
 
@@ -81,7 +97,8 @@ function levelBeside({ view, info, seat, isHost }: Here, step: 1 | -1): string |
 function Again({ here, level, won }: { here: Here; level: string | undefined; won: boolean }) {
   const { view, info, mine, seat, room } = here;
   const free = view.seats.includes(null);
-  if (!mine) return free ? <Button onClick={() => room.act({ type: "sit" })}>Take a seat</Button> : null;
+  if (!mine)
+    return free && !view.reserved ? <Button onClick={() => room.act({ type: "sit" })}>Take a seat</Button> : null;
   if (free) return <p class="muted small">A rematch needs every seat filled.</p>;
   const others = view.seats.filter(isPerson).filter((other) => other !== mine);
   if (mine.rematch) {

@@ -1,0 +1,4 @@
+export function mount(element) {
+  element.textContent = "The first senate";
+  return { update() {} };
+}
