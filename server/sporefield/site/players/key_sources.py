@@ -52,6 +52,6 @@ async def _fetch(url: str) -> bytes:
                 content += part
     except aiohttp.ClientConnectorError as error:
         raise UnreadableKeys(f"cannot be reached: {error}") from None
-    except aiohttp.ClientError as error:  # The text of these holds the URL, which may hold a password.
+    except (aiohttp.ClientError, ValueError) as error:  # Their text holds the URL, and so perhaps a password.
         raise UnreadableKeys(f"gave no whole answer ({type(error).__name__})") from None
     return bytes(content)
