@@ -1,27 +1,45 @@
 """What a user sees, what someone who is not let in sees, and the header of a site with its own name."""
 
-import os
+import re
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
+from sporefield.engine import Action, Game, Phase, Table
+from sporefield.server import serve
 from tests.browser.helpers import button, check_accessible, heading, identity_of, pick_name, region
-from tests.support.checkout import ROOT
-from tests.support.signing import WITH_SECRET, signed, turned_away
+from tests.browser.picnic import Plan
+from tests.support.signing import SECRET, WITH_SECRET, signed, turned_away
+from tests.support.site import replay_of, settled
+from tests.support.wire import Wire
 
 TITLE = "The Riverside Picnic and Board Game Society of Little Dunmow"
 
 
-@pytest.fixture(scope="module")
-def club(module_stage, built_page):
-    metadata = module_stage.folder / "outing-1.0.dist-info"
-    metadata.mkdir()
-    (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: outing\nVersion: 1.0\n")
-    (metadata / "entry_points.txt").write_text("[sporefield.games]\nouting = tests.browser.picnic:outing\n")
-    env = {"SPOREFIELD_PAGE": built_page, "PYTHONPATH": os.pathsep.join([str(metadata.parent), str(ROOT)])}
-    return module_stage.start_node(
-        "--no-guests", "--title", TITLE, "--games", "outing", env=env | WITH_SECRET
-    )
+class Rest(Action, frozen=True):
+    pass
+
+
+class Walk(Phase[Table, dict[str, int]]):
+    id = "match"
+    actions = (Rest,)
+
+    def initialize(self, settings):
+        self.state = {}
+
+    def apply_action(self, actor, action):
+        self.table.finish([actor.seat], "tired", scores=[12])
+
+
+OUTING = Game(id="outing", title="Outing", description="A walk.", match=Walk, settings=Plan, cooperative=True)
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def club(module_redis, built_page):
+    flags = {"title": TITLE, "guests": False, "jwt_secret": SECRET, "page": built_page}
+    async with serve(games=[OUTING], port=0, redis=module_redis.url, **flags) as server:
+        yield server
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +50,7 @@ def mixed(module_stage, built_page):
 async def test_an_invited_stranger_is_asked_to_sign_in_and_then_for_nothing_more(browse, club, connect):
     host = await connect(at=club, jwt=signed("host"))
     room = await host.create("outing")
-    page = await browse(at=club, phone=True)
+    page = await browse(at=club, phone=True, outages=True)
     await page.goto(f"/r/{room.code}")
     await expect(heading(page, "Sign in to play")).to_be_visible()
     await expect(page.get_by_role("navigation")).to_have_count(0)
@@ -44,14 +62,23 @@ async def test_an_invited_stranger_is_asked_to_sign_in_and_then_for_nothing_more
 
     await page.goto(f"/r/{room.code}#jwt={signed('ada', name='Ada <b>')}")
     await expect(region(page, "Players")).to_contain_text("Ada <b>")
+    await expect(page.get_by_text("Change your name")).to_have_count(0)
+    await host.close()
 
 
 async def test_a_users_profile_has_only_what_works_and_nothing_of_ours(browse, club):
-    page = await browse(at=club, phone=True)
+    bo = await Wire.open(f"ws://127.0.0.1:{club.port}/ws", jwt=signed("bo"))
+    room = await bo.create("outing")
+    await bo.act(room, "start")
+    await bo.act(room, "rest")
+    await settled(bo, await replay_of(bo, room))
+    page = await browse(at=club, phone=True, outages=True)
     await page.goto(f"/me#jwt={signed('bo', name='Bo')}")
     await expect(region(page, "Account")).to_contain_text("Your name comes from your account")
     await expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(["Bo"])
     await expect(page.get_by_role("textbox")).to_have_count(0)
+    await expect(region(page, "History")).to_contain_text("You scored 12.")
+    await expect(page.get_by_role("banner").locator("img")).to_have_attribute("src", re.compile("^data:"))
     await expect(region(page, "Rating")).to_have_count(0)
     await expect(page.get_by_role("banner")).to_contain_text(TITLE)
     assert "Spore" not in await page.locator("body").inner_text() + await page.title()
@@ -59,6 +86,13 @@ async def test_a_users_profile_has_only_what_works_and_nothing_of_ours(browse, c
 
     await page.goto("/leaderboard")
     await expect(heading(page, "No leaderboard")).to_be_visible()
+
+
+async def test_our_own_name_fits_a_phones_header(browse, mixed):
+    page = await browse(at=mixed, phone=True)
+    await page.goto("/me")
+    await expect(page.get_by_role("navigation").get_by_role("link")).to_have_count(3)
+    assert await page.locator(".brand span").evaluate("(name) => name.scrollWidth - name.clientWidth") == 0
 
 
 async def test_signing_out_ends_the_pass_and_brings_back_the_guest(browse, mixed):

@@ -6,7 +6,7 @@ import { useRequest } from "../net/useRequest";
 import { Button } from "../ui/Button";
 import { Names } from "../ui/Name";
 import { Pending } from "../ui/Pending";
-import { departuresText, endingOf, fate } from "../ui/result";
+import { departuresText, endingOf, fate, placingText } from "../ui/result";
 import { dateAndTime, signed } from "../ui/words";
 
 export function History() {
@@ -46,6 +46,7 @@ function Past({ match }: { match: PastMatch }) {
   const others = ending.names.filter((_, seat) => seat !== match.seat);
   const bots = match.seats.filter((_, seat) => seat !== match.seat).flatMap(({ bot }, place) => (bot ? place : []));
   const result = fate(ending, match.seat, info?.cooperative ?? false);
+  const placing = placingText(ending, match.seat);
   const departures = departuresText(ending, match.seat);
   return (
     <li class="list-row">
@@ -58,6 +59,7 @@ function Past({ match }: { match: PastMatch }) {
         <p class="muted small">
           {info?.title ?? match.game} · {dateAndTime(match.ended)}
         </p>
+        {placing && <p class="small">{placing}</p>}
         {departures && <p class="small">{departures}</p>}
         {match.rating_change !== null && <p class="small">Rating {signed(match.rating_change)}</p>}
       </div>

@@ -153,8 +153,10 @@ class Greeter(Feature):
 
     async def _enter_as_new_guest(self, session: Session, wanted: str | None) -> _Entry:
         player = new_id(_random, LONG_ID, self._store.healthy_shard())
-        own_site = self._config.title or self._config.games
-        token, name = new_token(player), wanted or (plain_name if own_site else made_up_name)(_random)
+        token, name = (
+            new_token(player),
+            wanted or (plain_name if self._config.title else made_up_name)(_random),
+        )
         async with self._place_for(session, player):
             await self._limits.take((NEW_PLAYERS, session.address))
             await players.create(self._store, player, name, token, now_ms(), self._lifetime)
