@@ -9,6 +9,7 @@ from tests.faults.chaos import checker, sabotage
 from tests.faults.chaos.bots import Tables
 from tests.faults.chaos.fleet import KINDS, Fleet, schedule
 from tests.faults.chaos.neighbours import Neighbours
+from tests.faults.chaos.results import check_results
 from tests.faults.chaos.run import run
 from tests.support.waiting import async_wait_until
 
@@ -21,6 +22,7 @@ async def test_no_match_is_lost_while_processes_and_links_fail(stage, topology, 
     assert report.findings == []
     assert report.faults.keys() == KINDS[topology].keys()
     assert report.figures["acknowledged actions"] > report.figures["matches"] >= 4
+    assert report.figures["results delivered"] >= report.figures["matches"]
 
 
 def test_a_seed_fixes_the_faults():
@@ -64,6 +66,21 @@ async def test_the_checker_catches_a_broken_commit(stage, flaw, kinds):
 
     with fleet.store.client() as redis:
         await until_reported(kinds, lambda: checker.check(tables.matches, redis)[0], tables.play(8))
+
+
+@pytest.mark.parametrize(
+    ("flaw", "kind"),
+    [(sabotage.never_retry, checker.UNDELIVERED), (sabotage.rewrite_results, checker.MISREPORTED)],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+async def test_the_checker_catches_a_broken_webhook(stage, flaw, kind):
+    fleet = broken_fleet(stage, flaw)
+    tables = Tables(fleet, seed=1, think=0.02)
+
+    with fleet.store.client() as redis:
+        await until_reported(
+            {kind}, lambda: check_results(fleet.receiver, redis, may_wait=True), tables.play(8)
+        )
 
 
 async def test_the_checker_catches_a_failure_that_leaves_its_room(stage):

@@ -30,6 +30,8 @@ UNANSWERED = "a healthy room was not answered"
 UNTOLD = "a failed game's player was not told, or could not leave"
 TURN = "a turn was lost to a fault of ours"
 TRACEBACK = "a traceback that no game caused"
+UNDELIVERED = "an ended match never reached the webhook"
+MISREPORTED = "the webhook was told what is not stored"
 
 RECOVERY_SECONDS = 5
 """For a node to find its store again after an outage."""

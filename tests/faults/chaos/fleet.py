@@ -10,7 +10,9 @@ from random import Random
 from sporefield.room.ids import SHARDS
 from sporefield.store.rooms.leases import NODE_LEASE_MS
 from tests.faults import fickle
+from tests.faults.chaos.results import FlakyReceiver
 from tests.faults.chaos.stores import TOPOLOGIES
+from tests.support.back_end import WEBHOOK_SECRET
 from tests.support.link import DOWN, UP
 from tests.support.node import Node
 from tests.support.waiting import async_wait_until
@@ -34,8 +36,10 @@ class Fleet:
         urls = [link.redis_url for link in self.store_links] + [self.store.url] * (size + 1)
         self.clocks = [WallClock(stage.folder / f"clock-{number}") for number in range(size + spare)]
         games, flags = fickle.install(stage.folder / "games"), ("--drain-seconds", "0.2", *self.store.flags)
+        self.receiver = stage.enter_context(FlakyReceiver())
+        env = games | {"SPOREFIELD_WEBHOOK": self.receiver.url, "SPOREFIELD_WEBHOOK_SECRET": WEBHOOK_SECRET}
         self.all_nodes = [
-            Node(stage.folder / f"chaos-node-{number}", *flags, redis=urls[number], env=games | clock.env)
+            Node(stage.folder / f"chaos-node-{number}", *flags, redis=urls[number], env=env | clock.env)
             for number, clock in enumerate(self.clocks)
         ]
         for node in self.all_nodes:

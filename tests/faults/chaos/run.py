@@ -10,6 +10,7 @@ from tests.faults.chaos.bots import Tables
 from tests.faults.chaos.checker import Finding, check, check_logs, check_neighbours, owed_answers
 from tests.faults.chaos.fleet import Injector, schedule
 from tests.faults.chaos.neighbours import Neighbours
+from tests.faults.chaos.results import check_last_results
 
 FAULT_PAUSE = 0.6
 THINK_SECONDS = 0.5
@@ -43,9 +44,12 @@ async def run(fleet, seed, faults, tables, progress=lambda faults, matches: None
             await asyncio.wait_for(playing, LAST_MATCH_SECONDS)
     with fleet.store.client() as redis:
         findings, rooms = check(players.matches, redis)
+        findings += await check_last_results(fleet.receiver, redis)
     findings += check_neighbours(neighbours, fleet.store) + check_logs(fleet.all_nodes)
     figures = _count(players.matches, [rooms[match.code] for match in players.matches if match.code in rooms])
     figures["requests of healthy rooms"] = len(owed_answers(neighbours, fleet.store))
+    figures["results delivered"] = len({post.id for post in fleet.receiver.posts if post.status == 204})
+    figures["attempts to deliver them"] = len(fleet.receiver.posts)
     figures["seconds"] = round(time.monotonic() - started)
     return Report(injector.done, figures, findings)
 

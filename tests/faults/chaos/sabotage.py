@@ -8,10 +8,13 @@ from sporefield.cli import main
 from sporefield.service.rooms import batch, committer
 from sporefield.service.rooms.audience import Audience
 from sporefield.service.rooms.room import LiveRoom
+from sporefield.site.backend.receiver import Receiver
 from sporefield.store.rooms.commit import Accepted
 from sporefield.store.rooms.writes import RoomWriter
+from sporefield.store.site import webhooks
 
 _turns = itertools.cycle([False] * 6 + [True])
+_counts = itertools.count()
 
 
 def now_and_then():
@@ -92,6 +95,16 @@ def wait_for_nobody():
     wrap(batch, "wait_for_player", lambda real, *args: None)
 
 
+def never_retry():
+    """The webhook forgets a result after one attempt, however that went."""
+    wrap(webhooks, "note_failure", lambda real, store, replay, *rest: webhooks.forget(store, replay))
+
+
+def rewrite_results():
+    """Each attempt of the webhook has a body of its own."""
+    wrap(Receiver, "post", lambda real, self, name, body: real(self, name, body + b" " * next(_counts)))
+
+
 FLAWS = (
     answer_without_saving,
     forget_keys,
@@ -101,6 +114,8 @@ FLAWS = (
     lose_tape,
     let_failures_out,
     wait_for_nobody,
+    never_retry,
+    rewrite_results,
 )
 
 if __name__ == "__main__":
