@@ -90,3 +90,16 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Workers keep dying or hanging. The log has the cause.
+
+      - alert: SporefieldWebhookBehind
+        expr: max(sporefield_webhook_oldest_seconds) > 600
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A result has waited a quarter of an hour for the webhook. `sporefield webhooks` gives the cause, and can resend or drop it.
+
+      - alert: SporefieldWebhookDropping
+        expr: increase(sporefield_webhook_dropped_total[15m]) > 0
+        labels: {severity: page}
+        annotations:
+          summary: The webhook's backlog is full or a week old, and is losing its oldest results. Mend the receiver.

@@ -30,6 +30,8 @@ TROUBLES = {
     "SporefieldRateLimiting": ('sporefield_refusals_total.*"rate_limited"', "0+600x30"),
     "SporefieldGameErrors": ("sporefield_game_errors_total", "0x20 1x10"),
     "SporefieldWorkersDying": ("sporefield_worker_restarts_total", "0+1x30"),
+    "SporefieldWebhookBehind": ("sporefield_webhook_oldest_seconds", "0+60x30"),
+    "SporefieldWebhookDropping": ("sporefield_webhook_dropped_total", "0x20 1x10"),
 }
 
 

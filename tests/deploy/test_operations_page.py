@@ -7,6 +7,7 @@ import pytest
 from sporefield.cli.players import command as players
 from sporefield.cli.rooms import command as rooms
 from sporefield.cli.serve import command as serve
+from sporefield.cli.webhooks import command as webhooks
 from sporefield.config import Config
 from sporefield.service import metrics
 from sporefield.store.client.topology import read_url
@@ -62,5 +63,7 @@ def test_every_metric_is_listed():
 
 
 def test_every_operators_command_is_listed():
-    commands = [f"sporefield {group.name} {name}" for group in (rooms, players) for name in group.commands]
+    commands = [
+        f"sporefield {group.name} {name}" for group in (rooms, players, webhooks) for name in group.commands
+    ]
     assert sorted(" ".join(row[0].split()[:3]) for row in table("Command")) == sorted(commands)
