@@ -10,7 +10,6 @@ from sporefield.engine import Game, Refused
 from sporefield.room.catalog import complete_settings, find_offered, read_level
 from sporefield.room.ids import PRIVATE_CODE, new_id, read_id
 from sporefield.room.state import Person
-from sporefield.room.text import clean_name
 from sporefield.service.monitor import Monitor
 from sporefield.service.refusals import no_such_room, server_full
 from sporefield.service.rooms.audience import state_of
@@ -20,6 +19,7 @@ from sporefield.site.backend.orders import Order, Seat
 from sporefield.site.backend.result import result_of
 from sporefield.site.matches.summary import is_kept
 from sporefield.site.players.accounts import Accounts
+from sporefield.site.players.jwts import fit_name
 from sporefield.site.rooms.entering import CODE_TRIES
 from sporefield.site.rooms.memberships import ROOMS_PER_PLAYER, Memberships
 from sporefield.store.client.store import Store
@@ -138,10 +138,10 @@ def _read_game(order: Order) -> tuple[Game, dict[str, Any]]:
 
 def _read_name(game: Game, index: int, seat: Seat) -> str:
     """That of the AI level, or of the person; empty if they are to keep their own."""
+    if seat.ai is None:
+        return fit_name(seat.name) or ""
     try:
-        if seat.ai is not None:
-            return read_level(game, seat.ai)
-        return clean_name(seat.name) if seat.name else ""
+        return read_level(game, seat.ai)
     except Refused as refusal:
         raise Refused(f"In “seats[{index}]”: {refusal.message}", "bad_request") from None
 

@@ -73,7 +73,7 @@ _ABSENT = _of("null")
 _SCHEMAS = {
     "UserSeat": _object(
         {
-            "name": _of("string", f"Up to {MAX_NAME} characters, shown until they join.", null=True),
+            "name": _of("string", f"Shown until they join. It is cut to {MAX_NAME} characters.", null=True),
             "ai": _ABSENT,
         },
         user=_of("string", "The `sub` of their tokens.", minLength=1, maxLength=MAX_USER),

@@ -94,3 +94,10 @@ class Connection(web.RequestHandler):
             response = error_response(HTTPStatus.INTERNAL_SERVER_ERROR, server_failed().message)
         response.force_close()
         return response
+
+    async def finish_response(
+        self, request: web.BaseRequest, resp: web.StreamResponse, start_time: float | None
+    ) -> tuple[web.StreamResponse, bool]:
+        if resp.status == HTTPStatus.EXPECTATION_FAILED:  # The library judges this before any middleware.
+            resp = error_response(HTTPStatus.BAD_REQUEST, "The only Expect header allowed is “100-continue”.")
+        return await super().finish_response(request, resp, start_time)
