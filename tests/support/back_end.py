@@ -1,5 +1,6 @@
 """An operator's side of a site: a receiver for the webhook, calls to the API, and tokens for users."""
 
+import asyncio
 import base64
 import http.client
 import json
@@ -9,8 +10,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 import jwt
+from click.testing import CliRunner
 from standardwebhooks.webhooks import Webhook
 
+from sporefield.cli import main
 from tests.support.node import Response
 from tests.support.processes import free_port
 from tests.support.waiting import async_wait_until
@@ -134,6 +137,14 @@ def start_api_node(stage, *flags, env=None, **options):
     if options.get("wait", True):
         api.ok("GET", "/openapi.json")
     return node
+
+
+async def webhooks(redis, *arguments, status=0):
+    """What `sporefield webhooks` prints."""
+    words = ["webhooks", *arguments, "--redis", redis.url]
+    result = await asyncio.to_thread(CliRunner().invoke, main, words, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.output
 
 
 async def sign_in(node, user, **claims):

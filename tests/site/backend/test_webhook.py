@@ -17,7 +17,7 @@ from sporefield.store.errors import StartupError
 from sporefield.store.site.webhooks import MOST_IN_A_SHARD
 from tests.faults.topologies import Security
 from tests.release.builds import RELEASES, install
-from tests.support.back_end import SECRETS, WEBHOOK_SECRET, Receiver, sign_in
+from tests.support.back_end import SECRETS, WEBHOOK_SECRET, Receiver, sign_in, webhooks
 from tests.support.processes import free_port
 from tests.support.site import SHORT, friendly_match, rated_match, replay_of, settled
 from tests.support.waiting import async_wait_until
@@ -39,13 +39,6 @@ async def play(node):
 def webhook_keys(redis):
     with redis.client() as client:
         return [key for key in map(bytes.decode, client.scan_iter()) if key.split(":")[2] in KINDS]
-
-
-async def operator(redis, *arguments, status=0):
-    words = ["webhooks", *arguments, "--redis", redis.url]
-    result = await asyncio.to_thread(CliRunner().invoke, main, words, catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result.output
 
 
 @pytest.fixture(scope="module")
@@ -126,25 +119,25 @@ async def test_after_a_day_it_is_given_up_and_the_operator_can_list_resend_and_d
     await async_wait_until(lambda: node.metric("sporefield_webhook_backlog", state="given_up") == 2)
     assert node.metric("sporefield_webhook_backlog", state="waiting") == 0
     assert node.metric("sporefield_webhook_oldest_seconds") > 0
-    lines = (await operator(module_redis)).splitlines()[1:]
+    lines = (await webhooks(module_redis)).splitlines()[1:]
     assert [line.split()[0] for line in lines] == [first, second]
     assert all("given up" in line and line.endswith("HTTP 500") for line in lines)
 
     receiver.answer = lambda handler: 204
-    assert "Dropped 1 result." in await operator(module_redis, "drop", f" MSG_{second.lower()}")
-    assert "Queued 1 result," in await operator(module_redis, "resend", "--all")
+    assert "Dropped 1 result." in await webhooks(module_redis, "drop", f" MSG_{second.lower()}")
+    assert "Queued 1 result," in await webhooks(module_redis, "resend", "--all")
     await receiver.delivered(first)
     await async_wait_until(lambda: not webhook_keys(module_redis))
-    assert "No result is waiting" in await operator(module_redis, "list")
+    assert "No result is waiting" in await webhooks(module_redis, "list")
     assert {post.status for post in receiver.posts_of(second)} == {500}
 
-    await operator(module_redis, "resend", f"https://play.example.org/replay/{second}")
+    await webhooks(module_redis, "resend", f"https://play.example.org/replay/{second}")
     await receiver.delivered(second)
     assert len({post.body for post in receiver.posts_of(second)}) == 1
-    assert "No finished match has the id" in await operator(module_redis, "resend", "A" * 14, status=1)
-    assert "does not have" in await operator(module_redis, "drop", "A" * 14, status=1)
-    assert "is not the id of a replay" in await operator(module_redis, "resend", "?", status=1)
-    assert "either" in await operator(module_redis, "resend", status=2)
+    assert "No finished match has the id" in await webhooks(module_redis, "resend", "A" * 14, status=1)
+    assert "does not have" in await webhooks(module_redis, "drop", "A" * 14, status=1)
+    assert "is not the id of a replay" in await webhooks(module_redis, "resend", "?", status=1)
+    assert "either" in await webhooks(module_redis, "resend", status=2)
 
 
 async def test_a_full_backlog_drops_its_oldest_and_says_so(node, receiver, module_redis):

@@ -31,7 +31,7 @@ _MAKE_ONE = "Make one with: openssl rand -hex 32"
 class Routes:
     def __init__(self, desk: Desk, key: str | None) -> None:
         """Raises `StartupError` if the key is missing or unfit."""
-        self._desk, self._key_hash = desk, _hashed(_read_key(key))
+        self._desk, self._key_hash = desk, _hashed(read_key(key))
 
     def application(self) -> web.Application:
         app = web.Application(middlewares=[errors_as_json, self._guard], client_max_size=LARGEST_BODY + 1)
@@ -119,7 +119,7 @@ def _idempotency_key(request: web.Request) -> str | None:
     )
 
 
-def _read_key(key: str | None) -> str:
+def read_key(key: str | None) -> str:
     key = (key or "").strip()
     if not key:
         raise StartupError(f"--api-port needs a key in SPOREFIELD_API_KEY. {_MAKE_ONE}")
