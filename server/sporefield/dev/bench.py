@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -27,6 +28,8 @@ from sporefield.store.rooms.entries import Head
 
 WATCHER = "Watcher"
 LOOK_SECONDS = 0.1
+REST_FACTOR = 4
+"""Showing a long match in real time must leave the node most of its time for playing it."""
 TRIES = 20
 """For a step back in a match that keeps moving."""
 
@@ -43,11 +46,14 @@ class Bench:
     async def run(self, orders: "asyncio.Queue[Order]") -> None:
         if self._setup.room is not None:
             orders.put_nowait(Open())
+        spent = 0.0
         while True:
             order = None
             with suppress(TimeoutError):
-                order = await asyncio.wait_for(orders.get(), LOOK_SECONDS)
+                order = await asyncio.wait_for(orders.get(), max(LOOK_SECONDS, REST_FACTOR * spent))
+            began = time.process_time()
             await self._attempt(order)
+            spent = 0 if order else time.process_time() - began
 
     async def _attempt(self, order: Order | None) -> None:
         for work in (partial(self._obey, order), self._show):

@@ -8,6 +8,7 @@ from sporefield.dev.problems import problem_of
 from sporefield.dev.rewind import Rewound, back_to_lobby, describe_stop, rewind
 from sporefield.dev.rooms import RoomStore, StoredRoom
 from sporefield.engine import Game, Refused
+from sporefield.engine.snapshot import UnreadableSnapshot
 from sporefield.room.catalog import complete_settings
 from sporefield.room.halted import HaltedMachine, restore_room
 from sporefield.room.machine import RoomMachine
@@ -30,14 +31,15 @@ async def carry_over(rooms: RoomStore, code: str, game: Game) -> Notice | Proble
     except BaseException as failure:  # A game's code may raise anything, even `SystemExit`.
         return problem_of(f"The match in room {code} still fails, and {_WAITS}", failure)
     if misfit is None:
+        if state.extras.halt is None:  # One that is halted sends whole views when it resumes.
+            await _send_whole_views(rooms, room)
         return None
 
     state.paused = paused
     tape = await rooms.tape(room) if state.recording else None
     if tape is None or allowed_settings(game, state.settings)["seats"] != len(state.seats):
         rewound: Rewound = back_to_lobby(room.machine, game, now)
-        lost = "cannot keep its match, and is back in the lobby" if state.recording else "has new settings"
-        told = f"Room {code} {lost}: {misfit}"
+        told = f"Room {code} {'cannot keep its match' if state.recording else 'has new settings'}: {misfit}."
     else:
         # A mistake in the code must not cost the match: only a step that the rules refuse is dropped.
         try:
@@ -48,9 +50,22 @@ async def carry_over(rooms: RoomStore, code: str, game: Game) -> Notice | Proble
             return problem_of(f"The match in room {code} fails under the new code, and {_WAITS}", failure)
         how_far = describe_stop(rewound, len(tape.steps)) if rewound.stopped_by else "It kept every step."
         told = f"The match in room {code} was replayed from its start ({misfit}). {how_far}"
-    while not await rooms.replace(room, rewound.machine, rewound.changes):
-        room = await rooms.read(code)
+    await _store(rooms, room, rewound)
     return Notice(told)
+
+
+async def _send_whole_views(rooms: RoomStore, room: StoredRoom) -> None:
+    """The same state may give other views now, for which a client that comes back would get no patch."""
+    with redirect_stdout(io.StringIO()):
+        machine = RoomMachine.restore(room.machine.tree.snapshot)
+        touched = Rewound(machine, [machine.touch(0)])
+    await _store(rooms, room, touched, keep_log=True)
+
+
+async def _store(rooms: RoomStore, room: StoredRoom | None, new: Rewound, keep_log: bool = False) -> None:
+    """A last commit of the former node may still land. Nobody has heard of it, so it can be dropped."""
+    while not await rooms.replace(room, new.machine, new.changes, keep_log=keep_log):
+        room = await rooms.read(new.machine.state.code)
 
 
 def _misfit(room: StoredRoom, game: Game, now: int) -> str | None:
@@ -66,6 +81,8 @@ def _misfit(room: StoredRoom, game: Game, now: int) -> str | None:
         machine = restore_room(room.machine.tree.snapshot)
         if not isinstance(machine, HaltedMachine):
             return None
+        if isinstance(machine.failure, UnreadableSnapshot):
+            return str(machine.failure)
         if machine.failure is not None:
             return f"{type(machine.failure).__name__}: {machine.failure}"
         # The node tries the same, but would not say why it fails.

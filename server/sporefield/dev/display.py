@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from rich.pretty import pretty_repr
 
-from sporefield.dev.rewind import before_last_move, is_move
+from sporefield.dev.rewind import is_deadline, is_move
 from sporefield.engine import Game
 from sporefield.engine.snapshot import read_snapshot
 from sporefield.engine.tree import AnyPhase
@@ -49,7 +49,7 @@ def show(game: Game, snapshot: bytes, steps: Sequence[Step], log: Sequence[Entry
         ],
         "outcome": state.outcome and _text(state.outcome),
         "steps": [_step(number, step) for number, step in list(enumerate(steps, 1))[-MOST_LINES:]],
-        "can_step_back": before_last_move(steps) < len(steps) and any(map(_is_play, steps)),
+        "can_step_back": any(map(_is_play, steps)),
         "events": [row for entry in log for row in _events(entry, state)],
     }
 
@@ -71,7 +71,7 @@ def _tree(phase: type[AnyPhase], path: Sequence[str], above: tuple[type[AnyPhase
 
 
 def _is_play(step: Step) -> bool:
-    return is_move(step) or (step.seat is None and step.pause is None)
+    return is_move(step) or is_deadline(step)
 
 
 def _call(fields: dict[str, Any], tag: str) -> str:

@@ -8,7 +8,6 @@ import aiohttp
 import msgspec
 from aiohttp import WSCloseCode, web
 from aiohttp.typedefs import Handler
-from yarl import URL
 
 from sporefield.dev.board import NoticeBoard
 from sporefield.dev.messages import Back, Order, Problem, Restart
@@ -129,7 +128,7 @@ class Front:
         return response
 
     async def _site(self, request: web.Request) -> web.Response:
-        return await self._fetch(request, request.raw_path)
+        return await self._fetch(request, request.rel_url.raw_path_qs)
 
     async def _fetch(self, request: web.Request, path: str) -> web.Response:
         injects = is_screen(path.partition("?")[0]) and is_local(request)
@@ -152,7 +151,7 @@ class Front:
         return response
 
     async def _ask(self, method: str, port: int, path: str, headers: list[tuple[str, str]]) -> web.Response:
-        url = URL(f"http://127.0.0.1:{port}{path}", encoded=True)
+        url = f"http://127.0.0.1:{port}{path}"
         method = "GET" if method == "HEAD" else method  # aiohttp leaves the body out, and gives its length.
         async with self._session.request(method, url, headers=headers, allow_redirects=False) as answer:
             kept = [(name, value) for name, value in answer.headers.items() if name.lower() not in _ONE_HOP]

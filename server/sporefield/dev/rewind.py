@@ -41,6 +41,10 @@ def is_move(step: Step) -> bool:
     return step.action is not None or (step.status is not None and step.status.resigned)
 
 
+def is_deadline(step: Step) -> bool:
+    return step.seat is None and step.pause is None
+
+
 def before_last_move(steps: Sequence[Step]) -> int:
     """A clock that has run out counts as a move only where nobody has made one: it would run out again."""
     resigned: set[int | None] = set()
@@ -48,7 +52,7 @@ def before_last_move(steps: Sequence[Step]) -> int:
     for index, step in enumerate(steps):
         if is_move(step) and step.seat not in resigned:
             moves.append(index)
-        elif step.seat is None and step.pause is None:
+        elif is_deadline(step):
             deadlines.append(index)
         if step.status is not None and step.status.resigned:
             resigned.add(step.seat)
@@ -88,9 +92,14 @@ def _play(stored: HaltedMachine, game: Game, tape: Tape, started: int) -> Rewoun
     with watchdog:
         rewound = Rewound(machine, [machine.room_step(started, Room.begin_match, tape.seed)])
     for step in tape.steps:
+        # The author may have changed how long a clock runs. The steps keep their order, and give way in time.
+        at, deadline = max(started + step.at, machine.tree.now), machine.position.deadline
+        if deadline is not None and (is_deadline(step) or deadline <= at):
+            at = max(deadline if is_deadline(step) else deadline - 1, machine.tree.now)
+        started = at - step.at
         try:
             with watchdog:
-                rewound.changes.append(take_step(machine, started + step.at, step))
+                rewound.changes.append(take_step(machine, at, step))
         except BaseException as failure:  # A game's code may raise anything, even `SystemExit`.
             rewound.stopped_by = failure
             break

@@ -71,8 +71,15 @@ class RoomStore:
         steps = msgspec.convert(list(islice(unpacker, match.steps)), list[Step])
         return Tape(match.seed, match.entrants, steps)
 
-    async def replace(self, room: StoredRoom | None, machine: RoomMachine, changes: Sequence[Change]) -> bool:
-        """The changes become the room's whole log. False if the room has moved on since it was read."""
+    async def replace(
+        self,
+        room: StoredRoom | None,
+        machine: RoomMachine,
+        changes: Sequence[Change],
+        *,
+        keep_log: bool = False,
+    ) -> bool:
+        """Unless `keep_log`, the changes become the whole log. False if the room has moved on meanwhile."""
         code, base = machine.state.code, room.head if room else NO_ROOM
         # No commit is this one's parent, so the node sends everyone the whole state.
         head, commits = Head(base.seq, 0), []
@@ -82,7 +89,7 @@ class RoomStore:
         now, paused = await self.clock()
         writer = RoomWriter(code, _WRITER, self._lifetimes, room.machine if room else None)
         proposal = writer.proposal(Draft(base, machine, commits, (), 0, now, due=now, refresh=True))
-        first: list[Command] = [("DEL", keys.log(code))]
+        first: list[Command] = [] if keep_log else [("DEL", keys.log(code))]
         if taped := [change.taped for change in changes[:-LOG_LENGTH] if change.taped]:
             first.append(("APPEND", keys.tape(taped[0].replay), b"".join(one.step for one in taped)))
         proposal = proposal._replace(writes=[*first, *proposal.writes])

@@ -38,18 +38,22 @@ class Names:
         return _PLACEHOLDER.sub(lambda found: meant[found[0]], text)
 
 
-def names_for(typed: str) -> Names:
+def id_for(name: str) -> str:
     """A plain name is the id as it stands. Any other is made plain: “Liar's Dice” gives `liars-dice`."""
+    bare = re.sub("['\u2019\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
+    return name if _PLAIN.fullmatch(name) else "-".join(re.findall(r"[^\W_]+", bare))
+
+
+def names_for(typed: str) -> Names:
     name = unicodedata.normalize("NFC", typed).strip()
     if len(name) > LONGEST_NAME:
         raise CannotScaffold(f"A game's name can have {LONGEST_NAME} characters, and this has {len(name)}.")
-    bare = re.sub("['\u2019\u0300-\u036f]", "", unicodedata.normalize("NFKD", name).casefold())
-    if any(character.isalnum() and not character.isascii() for character in bare):
+    game_id = id_for(name)
+    if not game_id.isascii():
         raise CannotScaffold(
             f"“{name}” cannot be a game's id, which takes only the letters a to z, digits and hyphens. "
             "Choose such a name; you can then give the game any title."
         )
-    game_id = name if _PLAIN.fullmatch(name) else "-".join(re.findall("[a-z0-9]+", bare))
     if not game_id[:1].isalpha():
         example = f"game-{game_id}" if game_id else "my-game"
         raise CannotScaffold(f"A game's name must start with a letter, as {example} does.")

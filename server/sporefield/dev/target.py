@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from sporefield.dev.scaffold import id_for
 from sporefield.engine import Game
 from sporefield.room.catalog import check_actions, complete_settings, describe
 
@@ -15,14 +16,16 @@ class NoSuchGame(Exception):
 
 
 def read_target(typed: str) -> tuple[str, str]:
-    """The module and the name. The module may be typed as a game's id, or as a shell completes its path."""
+    """The module and the name. The module may be typed as for `new`, or as a shell completes its path."""
     module, _, name = (part.strip() for part in typed.partition(":"))
     parts = Path(module.removesuffix(".py").removesuffix("__init__")).parts
     if parts[:1] == ("src",) and len(parts) > 1:
         parts = parts[1:]
     module, name = ".".join(parts), name or "game"
-    if not (Path(f"{module}.py").exists() or Path(module, "__init__.py").exists()):
-        module = module.replace("-", "_")
+    meant = (module, *(one.replace("-", "_") for one in (module, id_for(module))))
+    module = next(
+        (one for one in meant if any(map(os.path.exists, (f"{one}.py", f"{one}/__init__.py")))), meant[1]
+    )
     if not all(word.replace("-", "_").isidentifier() for word in (*module.split("."), name)):
         raise NoSuchGame(f"“{typed}” is not MODULE:NAME. In the game's folder, try one such as my_game:game.")
     return module, name

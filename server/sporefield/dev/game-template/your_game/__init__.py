@@ -8,7 +8,7 @@ from .rules import Match, Rules
 game = Game(
     id="your-game",
     title="Your Game",
-    description="Stack your hidden stones up to the line, and let someone else topple the tower.",
+    description="Stack stones in turn. Hit the line to score. Go over, and the stone under yours scores.",
     match=Match,
     settings=Rules,
     levels={
