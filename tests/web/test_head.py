@@ -92,7 +92,7 @@ def test_a_games_home_file_is_read_as_editors_save_it(with_home, encoding):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b'{"headline": "Hi" "pitch": ""}', "a comma is missing"),
+        (b'{"headline": "Hi" "pitch": ""}', "not used. It is not valid JSON: a comma is missing"),
         (b'{"headlin": "Hi"}', "Its fields are: headline"),
         (b'{"headline": "Hi", "alone": {"seats": 9}}', "6"),
         (b'{"headline": "Hi", "picture": "../x.svg"}', "“../x.svg”, which is not in its folder"),

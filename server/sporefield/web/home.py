@@ -50,7 +50,8 @@ def home_of(game: Game, pages: GamePages) -> Home:
     try:
         file = _read(game, pages)
     except Refused as fault:
-        log.warning("The %s of %s is not used. %s", FILE, game.id, fault)
+        cause = fault.message.removeprefix("This file is not a replay, or is damaged. ")
+        log.warning("The %s of %s is not used. %s", FILE, game.id, cause)
         file = _File()
     return Home(
         game=game.id,
