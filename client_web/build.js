@@ -32,7 +32,7 @@ async function removeStale(target, current) {
 
 function staticImports(outputs, path, found = new Set()) {
   for (const imported of outputs[path].imports) {
-    if (imported.kind !== "import-statement" || found.has(imported.path)) continue;
+    if (imported.kind !== "import-statement" || imported.external || found.has(imported.path)) continue;
     staticImports(outputs, imported.path, found.add(imported.path));
   }
   return found;
@@ -53,18 +53,29 @@ const bundle = (entry, options) =>
     ...options,
   }).catch(() => process.exit(1));
 
-const { outputFiles, metafile } = await bundle("src/main.tsx", { format: "esm", splitting: true, metafile: true });
+// The site and our games download Preact once between them.
+const [preact] = (await bundle("preact.js", { format: "esm" })).outputFiles;
+
+function preactAt(fragment = "") {
+  const path = `/assets/${basename(preact.path)}${fragment}`;
+  return { name: "preact", setup: (on) => on.onResolve({ filter: /^preact($|\/)/ }, () => ({ path, external: true })) };
+}
+
+const site = { format: "esm", splitting: true, metafile: true, plugins: [preactAt()] };
+const { outputFiles, metafile } = await bundle("src/main.tsx", site);
 const [boot] = (await bundle("src/boot.ts", { format: "iife" })).outputFiles;
 // The JavaScript client, for anyone's page. Only a Node without a WebSocket of its own imports `ws`.
 const [client] = (await bundle("../client_js/src/index.ts", { format: "esm", external: ["ws"] })).outputFiles;
 
-// Our games' pages, by id. Each is a folder that stands alone, as any other game's does.
+// Our games' pages, by id. Each is a folder that the site loads as it does any other game's.
 const GAMES = { sporefield: "spore", slime: "slime" };
 // A copy of these inside a game's page would not be the one that the site runs on.
 const SITE_STATE = /^src\/(net\/|tab\/|ui\/notices|state\/(identity|preferences))/;
 
 async function buildGame([id, source]) {
-  const built = await bundle(`src/games/${source}/index.ts`, { format: "esm", entryNames: "index", metafile: true });
+  // With a fragment it is a module of the game's own, so that a fault in a board cannot stop the site's rendering.
+  const options = { format: "esm", entryNames: "index", metafile: true, plugins: [preactAt(`#${id}`)] };
+  const built = await bundle(`src/games/${source}/index.ts`, options);
   const stateful = Object.keys(built.metafile.inputs).filter((path) => SITE_STATE.test(path));
   if (stateful.length) throw new Error(`The page of ${id} must use its props in place of ${stateful.join(", ")}.`);
   const files = new Map(built.outputFiles.map((file) => [basename(file.path), file.contents]));
@@ -83,7 +94,7 @@ const [script, { cssBundle }] = Object.entries(metafile.outputs).find(([, out]) 
 
 // The entry's style sheet already holds the styles of every lazy chunk.
 const files = new Map(
-  [boot, ...outputFiles]
+  [boot, preact, ...outputFiles]
     .map((file) => [basename(file.path), file.contents])
     .filter(([name]) => !name.endsWith(".css") || name === basename(cssBundle)),
 );
@@ -93,6 +104,7 @@ const head = [
   `<meta name="build" content="${digest([template, ...games, ...[...files.keys()].sort()].join())}">`,
   `<script src="/assets/${basename(boot.path)}"></script>`,
   `<link rel="stylesheet" href="/${cssBundle}">`,
+  `<link rel="modulepreload" href="/assets/${basename(preact.path)}">`,
   ...[...staticImports(metafile.outputs, script)].map((path) => `<link rel="modulepreload" href="/${path}">`),
   `<script type="module" src="/${script}"></script>`,
 ];

@@ -1,4 +1,4 @@
-// Our games are written with Preact. Each is bundled with its own copy, and knows the site only by its props.
+// Our games are written with Preact. Each runs its own instance of it, and knows the site only by its props.
 import { type ComponentType, render } from "preact";
 import type { Mount, SiteServices } from "./contract";
 
