@@ -61,8 +61,8 @@ function preactAt(fragment = "") {
   return { name: "preact", setup: (on) => on.onResolve({ filter: /^preact($|\/)/ }, () => ({ path, external: true })) };
 }
 
-const site = { format: "esm", splitting: true, metafile: true, plugins: [preactAt()] };
-const { outputFiles, metafile } = await bundle("src/main.tsx", site);
+const modules = { format: "esm", splitting: true, metafile: true };
+const { outputFiles, metafile } = await bundle("src/main.tsx", { ...modules, plugins: [preactAt()] });
 const [boot] = (await bundle("src/boot.ts", { format: "iife" })).outputFiles;
 // The JavaScript client, for anyone's page. Only a Node without a WebSocket of its own imports `ws`.
 const [client] = (await bundle("../client_js/src/index.ts", { format: "esm", external: ["ws"] })).outputFiles;
@@ -74,7 +74,7 @@ const SITE_STATE = /^src\/(net\/|tab\/|ui\/notices|state\/(identity|preferences)
 
 async function buildGame([id, source]) {
   // With a fragment it is a module of the game's own, so that a fault in a board cannot stop the site's rendering.
-  const options = { format: "esm", entryNames: "index", metafile: true, plugins: [preactAt(`#${id}`)] };
+  const options = { ...modules, entryNames: "index", plugins: [preactAt(`#${id}`)] };
   const built = await bundle(`src/games/${source}/index.ts`, options);
   const stateful = Object.keys(built.metafile.inputs).filter((path) => SITE_STATE.test(path));
   if (stateful.length) throw new Error(`The page of ${id} must use its props in place of ${stateful.join(", ")}.`);

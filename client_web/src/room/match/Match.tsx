@@ -46,6 +46,8 @@ export function Match({ here }: { here: Here }) {
   const online = useValue(connection.status) === "online";
   const names = useNames(moment.view);
   const [busy, setBusy] = useState(false);
+  // Most matches never need the code that draws a QR square.
+  const [inviting, setInviting] = useState(false);
   const outcome = running || busy ? null : view.outcome;
   return (
     <div class="table">
@@ -103,9 +105,9 @@ export function Match({ here }: { here: Here }) {
             {page.Rules ? <page.Rules /> : <p>{info.description}</p>}
             <SettingsList schema={info.settings} settings={view.settings} />
           </details>
-          <details>
+          <details onToggle={({ currentTarget }) => setInviting(currentTarget.open)}>
             <summary>{running ? "Invite someone to watch" : "Invite"}</summary>
-            <Invite code={room.code} />
+            {inviting && <Invite code={room.code} />}
           </details>
         </div>
         <Chat room={room} />

@@ -5,14 +5,7 @@ import type { Analysis, Match, Settings, SporeMoment, TurnReport } from "../stat
 import { Names } from "../state/words";
 import { Findings } from "./Findings";
 import { Graph, type Sample } from "./Graph";
-
-function carries({ events }: SporeMoment, ...kinds: string[]): boolean {
-  return events.some(({ kind }) => kinds.includes(kind));
-}
-
-export function isStop(moment: SporeMoment): boolean {
-  return carries(moment, "round_start", "turn_end", "match_end");
-}
+import { carries } from "./stops";
 
 function territory(moments: SporeMoment[]): Sample[] {
   return moments.flatMap((moment, frame) => {
