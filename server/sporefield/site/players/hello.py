@@ -10,6 +10,7 @@ from sporefield.config import Config, seconds
 from sporefield.engine import Refused
 from sporefield.protocol.messages import NO_GUESTS
 from sporefield.protocol.requests import PROTOCOL_VERSION, Hello, Ping
+from sporefield.room.catalog import FEATURED_BY_DEFAULT, game_ids
 from sporefield.room.ids import LONG_ID, new_id, read_id
 from sporefield.room.state import Person
 from sporefield.room.text import clean_name
@@ -153,10 +154,8 @@ class Greeter(Feature):
 
     async def _enter_as_new_guest(self, session: Session, wanted: str | None) -> _Entry:
         player = new_id(_random, LONG_ID, self._store.healthy_shard())
-        token, name = (
-            new_token(player),
-            wanted or (plain_name if self._config.title else made_up_name)(_random),
-        )
+        our_theme = not self._config.title and game_ids()[0] == FEATURED_BY_DEFAULT
+        token, name = new_token(player), wanted or (made_up_name if our_theme else plain_name)(_random)
         async with self._place_for(session, player):
             await self._limits.take((NEW_PLAYERS, session.address))
             await players.create(self._store, player, name, token, now_ms(), self._lifetime)
