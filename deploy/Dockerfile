@@ -8,6 +8,10 @@ COPY client_web client_web
 # The package's build hook fetches Node and bundles the page; neither reaches the final image.
 RUN python -m venv /opt/sporefield \
     && /opt/sporefield/bin/pip install --no-cache-dir --constraint server/constraints.txt .
+# Your own games: each package or wheel in deploy/games.
+COPY deploy/games games
+RUN find games -mindepth 1 -maxdepth 1 "(" -type d -o -name "*.whl" ")" \
+    -exec /opt/sporefield/bin/pip install --no-cache-dir --constraint server/constraints.txt {} +
 
 FROM python:3.11-slim
 RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/sporefield sporefield
@@ -20,6 +24,7 @@ ENV PATH=/opt/sporefield/bin:$PATH \
 USER 10001:10001
 # Used only without SPOREFIELD_REDIS, for the private Redis and its data.
 VOLUME /var/lib/sporefield
+# Only the page. The API stays on loopback until SPOREFIELD_API_HOST says otherwise.
 EXPOSE 8000
 HEALTHCHECK --interval=5s --timeout=5s --start-period=60s \
     CMD ["python", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['SPOREFIELD_PORT'])); c.request('GET', '/readyz'); raise SystemExit(c.getresponse().status != 200)"]

@@ -19,7 +19,7 @@ x-node: &node
   ulimits:
     nofile: 65536
   stop_grace_period: 60s
-  networks: [inside]
+  networks: [inside, outbound]
   depends_on:
     valkey:
       condition: service_healthy
@@ -28,6 +28,21 @@ x-node: &node
     SPOREFIELD_TRUSTED_PROXY: 172.29.71.2
     SPOREFIELD_METRICS_HOST: 0.0.0.0
     SPOREFIELD_METRICS_PORT: "9100"
+    # These come from .env, for which site.env is the pattern. An empty one counts as not set.
+    SPOREFIELD_TITLE: ${SPOREFIELD_TITLE:-}
+    SPOREFIELD_GAMES: ${SPOREFIELD_GAMES:-}
+    SPOREFIELD_JWT_SECRET: ${SPOREFIELD_JWT_SECRET:-}
+    SPOREFIELD_JWT_KEYS: ${SPOREFIELD_JWT_KEYS:-}
+    SPOREFIELD_JWT_ISSUER: ${SPOREFIELD_JWT_ISSUER:-}
+    SPOREFIELD_JWT_AUDIENCE: ${SPOREFIELD_JWT_AUDIENCE:-}
+    SPOREFIELD_SIGN_IN_SECONDS: ${SPOREFIELD_SIGN_IN_SECONDS:-}
+    SPOREFIELD_GUESTS: ${SPOREFIELD_GUESTS:-}
+    SPOREFIELD_API_PORT: ${SPOREFIELD_API_PORT:-}
+    SPOREFIELD_API_KEY: ${SPOREFIELD_API_KEY:-}
+    SPOREFIELD_WEBHOOK: ${SPOREFIELD_WEBHOOK:-}
+    SPOREFIELD_WEBHOOK_SECRET: ${SPOREFIELD_WEBHOOK_SECRET:-}
+    # No port of a node is published, so only containers on its networks, and this machine, reach the API.
+    SPOREFIELD_API_HOST: ${SPOREFIELD_API_PORT:+0.0.0.0}
 
 services:
   caddy:
@@ -67,7 +82,9 @@ services:
 
 networks:
   outside:
-  # No route to or from the internet: Valkey and the metrics are reachable only from these containers.
+  # For the webhook and the keys of accounts. Caddy is not on it, so it reaches the nodes from its trusted address.
+  outbound:
+  # No route to or from the internet. Your back end and your Prometheus join it, for the API and the metrics.
   inside:
     internal: true
     ipam:

@@ -2,6 +2,7 @@
 
 import contextlib
 import http.client
+import os
 import socket
 import ssl
 import subprocess
@@ -43,8 +44,10 @@ CERTIFY = (
 )
 
 
-def read_compose(**variables):
-    command = [tool("docker-compose"), "--file", ROOT / "deploy/compose.yaml", "config", "--format", "json"]
+def read_compose(env_file=os.devnull, **variables):
+    """By default it leaves out a developer's own deploy/.env."""
+    command = [tool("docker-compose"), "--env-file", env_file, "--file", ROOT / "deploy/compose.yaml"]
+    command += ["config", "--format", "json"]
     return subprocess.run(command, env=clean_environment(**variables), capture_output=True, text=True)
 
 

@@ -12,7 +12,7 @@ import pytest
 
 from tests.support.checkout import ROOT, copy_checkout
 from tests.support.duel import assert_serves_and_plays
-from tests.support.node import Node, clean_environment
+from tests.support.node import SPOREFIELD, Node, clean_environment
 from tests.support.tools import tool
 
 DOCKERFILE = ROOT / "deploy/Dockerfile"
@@ -75,7 +75,9 @@ def test_no_option_is_newer_than_debian_12s_docker():
 @pytest.mark.timeout(900)
 @pytest.mark.slow
 async def test_the_steps_give_a_server_that_plays_and_a_health_check_that_tells(tmp_path):
-    image = Image(copy_checkout(tmp_path / "context"), tmp_path / "image")
+    context = copy_checkout(tmp_path / "context")
+    subprocess.run([SPOREFIELD, "new", "own"], cwd=context / "deploy/games", check=True)  # noqa: ASYNC221
+    image = Image(context, tmp_path / "image")
     shutil.rmtree(image.stage)
     user = image.settings["USER"].partition(":")[0]
     assert int(user) > 0
@@ -92,6 +94,7 @@ async def test_the_steps_give_a_server_that_plays_and_a_health_check_that_tells(
 
     with node:
         await assert_serves_and_plays(node)
+        assert node.get("/games/own/index.js").status == 200
         assert health() == 0
         assert node.terminate() == 0
     assert health() == 1

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 from sporefield.cli.serve import command as serve
+from sporefield.web.settings.flags import SECRETS
 from tests.deploy.site import read_compose
 from tests.support.checkout import ROOT
 from tests.support.node import SPOREFIELD, clean_environment
@@ -72,4 +73,5 @@ def test_every_variable_in_the_deploy_files_is_one_that_the_server_reads():
         for name in re.findall(r"SPOREFIELD_[A-Z_]+", path.read_text())
     }
     assert used
-    assert used <= {option.envvar for option in serve.params}
+    secrets = {f"SPOREFIELD_{name.upper()}" for name in SECRETS}
+    assert used <= {option.envvar for option in serve.params} | secrets
