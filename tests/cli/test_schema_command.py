@@ -1,6 +1,5 @@
 import json
 import subprocess
-import sys
 
 import pytest
 from click.testing import CliRunner
@@ -11,6 +10,7 @@ from sporefield.engine import Budget, Event
 from sporefield.engine.views import plain
 from sporefield.room.catalog import find_game
 from sporefield.testing import LocalMatch
+from tests.support.node import SPOREFIELD
 
 ROOM_EVENTS = {
     kind.__struct_config__.tag
@@ -56,8 +56,7 @@ def run_in(folder, target, files):
         path = folder / name
         path.parent.mkdir(exist_ok=True)
         path.write_text(text)
-    program = [sys.executable, "-P", "-c", "from sporefield.cli.schema import command; command()", target]
-    return subprocess.run(program, cwd=folder, capture_output=True, text=True)
+    return subprocess.run([SPOREFIELD, "schema", target], cwd=folder, capture_output=True, text=True)
 
 
 class Recorded(LocalMatch):
@@ -108,7 +107,7 @@ def test_what_is_wrong_or_another_games_does_not_fit(wrong):
 def test_a_package_that_is_not_installed_gets_its_own_events_and_not_its_neighbours(tmp_path):
     event = "from sporefield.engine import Event\nclass {}(Event):\n    seat: int\n    extra: object = None\n"
     files = {
-        "box/__init__.py": "from box import cards",
+        "box/__init__.py": "from box import cards\nprint('Loading')",
         "box/cards.py": event.format("Dealt"),
         "box/news.py": event.format("Rolled"),
         "box/helpers.py": "from box import news\ndef roll(): ...",

@@ -16,7 +16,7 @@ def run(*command, cwd):
 
 @functools.cache
 def packed(session_folder):
-    """The archive, made once for a session. Its clone's `client_js` is beside it, with the tools installed."""
+    """The archive, made once for a session. Beside it is its `client_js`, with the tools installed."""
     clone = session_folder / "packed"
     for source in (*source_files("client_js"), ROOT / "LICENSE"):
         (clone / source.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import json
 import re
 import shutil
@@ -17,8 +18,10 @@ from sporefield.room.actions import ROOM_ACTIONS
 from tests.client_js.package import packed, project_with, run
 from tests.client_js.storm import assert_nothing_lost_or_doubled, kill_in_mid_answer
 from tests.support.checkout import ROOT
+from tests.support.signing import WITH_SECRET, signed
 
 HERE = Path(__file__).parent
+REFERENCE = "docs/reference/js-client.md"
 STORM = """
 import { once } from "node:events";
 import { connect } from "sporefield-client";
@@ -28,6 +31,26 @@ const { code, stop } = await storm(connect, process.argv[1]);
 console.log(code);
 await once(process.stdin.resume(), "end");
 console.log(JSON.stringify(await stop()));
+"""
+OUTLASTS_ITS_JWT = """
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { connect } from "sporefield-client";
+
+const [url, jwt] = process.argv.slice(1);
+const client = await connect(url, { jwt });
+const room = await client.create("slime");
+await room.act({ type: "start" });
+
+let refusal;
+while (!refusal) refusal = await connect(url, { jwt }).then((twin) => twin.close().then(() => sleep(500)), (no) => no);
+assert.deepEqual([refusal.code, /expired/.test(refusal.message)], ["forbidden", true]);
+console.log("expired");
+
+while (client.connections < 2) await sleep(20);
+await room.act({ type: "steer", dx: 1, dy: 0 });
+assert.deepEqual([client.user, client.name, room.seat, room.phase[0]], ["ada", "Ada", 0, "match"]);
+await client.close();
 """
 MEMBERS = """
 import * as exported from "sporefield-client";
@@ -39,8 +62,27 @@ console.log(JSON.stringify([Object.keys(exported), names(client), names(room)]))
 """
 
 
+def example_in(page, language):
+    return re.search(f"(?s)```{language}\n(.*?)```", (ROOT / page).read_text())[1]
+
+
 def tools_in(folder):
     return json.loads((ROOT / folder / "package.json").read_text())["devDependencies"]
+
+
+@contextlib.asynccontextmanager
+async def running(script, *arguments, cwd):
+    """The script must end well, and by itself: a closed client leaves no timer or socket behind."""
+    pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
+    command = ["node", "--input-type=module", "--eval", script, *arguments]
+    process = await asyncio.create_subprocess_exec(*command, cwd=cwd, **pipes)
+    try:
+        yield process
+        assert await process.wait() == 0
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.wait()
 
 
 @pytest.fixture(scope="module")
@@ -76,20 +118,28 @@ def test_the_package_is_one_module_with_its_types_and_licences(archive):
 async def test_in_node_a_killed_server_loses_and_doubles_nothing(alone, node, start_link):
     link = start_link(node)
     shutil.copy(HERE / "storm.js", alone)
-    pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
-    command = ["node", "--input-type=module", "--eval", STORM, link.url]
-    player = await asyncio.create_subprocess_exec(*command, cwd=alone, **pipes)
-    try:
+    async with running(STORM, link.url, cwd=alone) as player:
         await kill_in_mid_answer(node, link, (await player.stdout.readline()).decode().strip())
         player.stdin.close()
-        # It ends by itself, so `close` has left no timer or socket behind.
-        report, _ = await player.communicate()
-    finally:
-        if player.returncode is None:
-            player.kill()
-            await player.wait()
-    assert player.returncode == 0
+        report = await player.stdout.read()
     assert_nothing_lost_or_doubled(json.loads(report))
+
+
+@pytest.mark.slow
+async def test_a_match_outlasts_the_jwt_across_a_reconnect(alone, start_node, start_link):
+    link = start_link(start_node(env=WITH_SECRET))
+    token = signed("ada", name="Ada", lasts=5)
+    async with running(OUTLASTS_ITS_JWT, link.url, token, cwd=alone) as player:
+        assert await player.stdout.readline() == b"expired\n"
+        link.drop_connections()
+
+
+@pytest.mark.slow
+def test_the_first_example_plays_a_turn(alone, node):
+    example = example_in(REFERENCE, "js")
+    assert example == example_in("client_js/README.md", "js")
+    script = example.replace("http://localhost:8765", node.url)
+    assert "turn_end" in run("node", "--input-type=module", "--eval", script, cwd=alone)
 
 
 @pytest.mark.slow
@@ -105,8 +155,20 @@ def test_a_typescript_program_checks_against_the_types_and_a_games_schema(archiv
     (with_tools / "spore.json").write_text(CliRunner().invoke(schema.command, ["sporefield"]).stdout)
     run("npx", "json2ts", "--no-additionalProperties", "-i", "spore.json", "-o", "spore.d.ts", cwd=with_tools)
     shutil.copy(HERE / "consumer.ts", with_tools)
+    (with_tools / "example.ts").write_text(example_in(REFERENCE, "ts"))
     tsc = archive.parent / "client_js/node_modules/.bin/tsc"
-    run(tsc, "--noEmit", "--strict", "--target", "es2022", "--module", modules, "consumer.ts", cwd=with_tools)
+    run(
+        tsc,
+        "--noEmit",
+        "--strict",
+        "--target",
+        "es2022",
+        "--module",
+        modules,
+        "consumer.ts",
+        "example.ts",
+        cwd=with_tools,
+    )
 
 
 @pytest.mark.slow

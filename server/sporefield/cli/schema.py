@@ -1,16 +1,16 @@
 """`sporefield schema`."""
 
 import inspect
-import pkgutil
 import sys
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import redirect_stdout
 from typing import Any
 
 import click
 import msgspec
 
 from sporefield.cli.game_options import named_game
+from sporefield.dev.target import NoSuchGame, load_game, read_target
 from sporefield.engine import Event, Game
 from sporefield.engine.phase import declared_phases
 
@@ -29,14 +29,12 @@ def command(game: str) -> None:
 
 
 def _imported(target: str) -> Game:
-    sys.path.insert(0, str(Path.cwd()))
     try:
-        game = pkgutil.resolve_name(target.strip())
-    except Exception as error:
-        raise click.ClickException(f"“{target}” could not be loaded: {error!r}") from None
-    if not isinstance(game, Game):
-        raise click.ClickException(f"“{target}” is not a Game.")
-    return game
+        # What the game prints as it loads must not end up in the schema's file.
+        with redirect_stdout(sys.stderr):
+            return load_game(*read_target(target))
+    except NoSuchGame as error:
+        raise click.ClickException(str(error)) from None
 
 
 def schema_of(game: Game) -> dict[str, Any]:
