@@ -144,13 +144,15 @@ export class Client {
 
   /**
    * Calls `listener` with a list of rooms now and whenever it changes, across reconnects, in place of any earlier
-   * listener to that list. Returns a function that stops it.
+   * listener to that list. Resolves to a function that stops it.
    */
-  follow<Kind extends List>(
+  async follow<Kind extends List>(
     list: Kind,
     listener: (list: AnswerTo<Kind>) => void,
     fields?: FieldsOf<`follow_${Kind}`>,
-  ): () => void {
+  ): Promise<() => void> {
+    // Following never gives up, so this is where a wrong game is refused.
+    await this.link.patiently(list, (signal) => this.link.request<List>(list, { ...fields }, signal));
     if (this.link.failure) throw this.link.failure;
     this.lists.get(list)?.();
     const following = new Following(this.link, list, { wanted: () => true, receive: listener }, fields);

@@ -18,7 +18,7 @@ export const heard: (string | number)[] = [];
 
 await room.act({ type: "configure", settings: { terrain: "rocks" } });
 await untyped.act({ type: "anything", at: "all" });
-client.follow("rooms", ({ rooms }) => rooms.map(({ free }) => heard.push(free)), { game: "sporefield" });
+await client.follow("rooms", ({ rooms }) => rooms.map(({ free }) => heard.push(free)), { game: "sporefield" });
 untyped.subscribe(({ events, view }) => events.map(({ kind }) => [kind, view.match?.anything]));
 room.subscribe(({ events }) => {
   for (const event of events) {

@@ -235,7 +235,12 @@ test("a followed list is followed again on each connection, until that is stoppe
   const puppet = await Puppet.start(t);
   const client = await connected(t, puppet.url);
   const lists = [];
-  const stop = client.follow("rooms", ({ rooms }) => lists.push(...rooms) === 3 && stop(), { game: "any" });
+  const refused = client.follow("rooms", assert.fail, { game: "none" });
+  puppet.refuse(await puppet.next(), "not_found");
+  await assert.rejects(refused, { code: "not_found" });
+  const following = client.follow("rooms", ({ rooms }) => lists.push(...rooms) === 3 && stop(), { game: "any" });
+  puppet.ok(await puppet.next(), { rooms: [] });
+  const stop = await following;
   puppet.ok(await puppet.next(), { rooms: [1] });
   puppet.socket.close(1012);
   const again = await puppet.next();

@@ -43,7 +43,10 @@ const room = await client.create("slime");
 await room.act({ type: "start" });
 
 let refusal;
-while (!refusal) refusal = await connect(url, { jwt }).then((twin) => twin.close().then(() => sleep(500)), (no) => no);
+while (!refusal) {
+  await sleep(500);
+  refusal = await connect(url, { jwt }).then((twin) => twin.close(), (error) => error);
+}
 assert.deepEqual([refusal.code, /expired/.test(refusal.message)], ["forbidden", true]);
 console.log("expired");
 
