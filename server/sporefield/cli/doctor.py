@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,13 +13,17 @@ from sporefield.cli import serve
 from sporefield.cli.operator import chosen_store, store_options
 from sporefield.cli.options import setting, unknown_variables
 from sporefield.cli.terminal import say
+from sporefield.config import Config
 from sporefield.doctor.finding import Finding, failed, warning
+from sporefield.doctor.own_site import check_own_site
 from sporefield.doctor.site import check_site
 from sporefield.doctor.store import check_store
 from sporefield.store.client.topology import read_url
 from sporefield.store.embedded.folder import default_data_folder, shared_private_redis
 from sporefield.store.errors import StartupError
 from sporefield.web.origins import Origins, read_origin
+from sporefield.web.settings.flags import secrets
+from sporefield.web.settings.serving import own_site_settings
 
 
 class _Report:
@@ -39,8 +44,9 @@ class _Report:
 @store_options
 @setting("--wait-replicas", "The nodes' value, to check against the replicas.", type=click.IntRange(0))
 @setting("--origin", "Another site whose pages must be able to connect. Repeatable.", multiple=True)
-def command(url: str | None, wait_replicas: int, origin: tuple[str, ...], **_: object) -> None:
-    """Check a Redis and, given its public URL, a site through its proxy.
+@own_site_settings
+def command(url: str | None, wait_replicas: int, origin: tuple[str, ...], **settings: Any) -> None:
+    """Check the settings, a Redis and, given its public URL, a site through its proxy.
 
     Exits with status 1 if a check fails. Warnings do not count.
     """
@@ -57,8 +63,12 @@ def command(url: str | None, wait_replicas: int, origin: tuple[str, ...], **_: o
     others = [one for one in named if one.scheme != "http" or one._replace(scheme="https") not in named]
 
     report = _Report()
-    if unknown := unknown_variables(serve.command):
-        report.add("Settings", [warning("variable", fact, "Rename it or unset it.") for fact in unknown])
+    findings = [
+        warning("variable", fact, "Rename it or unset it.") for fact in unknown_variables(serve.command)
+    ]
+    del settings["data"]
+    if findings := [*findings, *check_own_site(Config(**settings | secrets()))]:
+        report.add("Settings", findings)
     redis, data = chosen_store(click.get_current_context())
     if site and not redis and not data:
         report.add("Redis", [Finding("skipped", "connection", "Neither --redis nor --data names one.")])

@@ -1,7 +1,7 @@
 """Every setting of `sporefield serve`, which `sporefield.server.serve` takes too."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -101,6 +101,8 @@ _SETTINGS = [
     setting("--keep-players-days", "A player is forgotten this long after their last visit.", type=_DAYS),
     setting("--keep-replays-days", "A finished match is kept for this long.", type=_DAYS),
     setting("--keep-ratings-days", "A rating is kept for this long after its last match.", type=_DAYS),
+]
+_OF_OWN_SITE = [
     setting(
         "--title", "The site's name; by default the title of its first game.", type=site_title, metavar="TEXT"
     ),
@@ -134,7 +136,16 @@ _SETTINGS = [
 
 
 def serve_settings(command: F) -> F:
-    for add in reversed(_SETTINGS):
+    return _add(_SETTINGS + _OF_OWN_SITE, command)
+
+
+def own_site_settings(command: F) -> F:
+    """The name, the games, the accounts, the API and the webhook."""
+    return _add(_OF_OWN_SITE, command)
+
+
+def _add(settings: list[Callable[[Any], Any]], command: F) -> F:
+    for add in reversed(settings):
         add(command)
     return command
 
