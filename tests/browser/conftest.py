@@ -14,6 +14,7 @@ from playwright.async_api import async_playwright, expect
 
 from sporefield.client import Client
 from tests.browser.helpers import CLIENT, HOST, address_of
+from tests.support.back_end import start_api_node
 from tests.support.checkout import ROOT
 from tests.support.chromium import launch_options
 from tests.support.waiting import PATIENCE
@@ -53,8 +54,8 @@ def site(session_stage, built_page):
 
 
 @pytest.fixture(scope="session")
-def outside_site(session_stage, built_page):
-    """A node with other people's games. It offers all of them but `retired`."""
+def outside_games(session_stage):
+    """The environment of a node that has other people's games. It offers all of them but `retired`."""
     games = {
         "picnic": "picnic:game",
         "outing": "picnic:outing",
@@ -68,8 +69,14 @@ def outside_site(session_stage, built_page):
     (metadata / "entry_points.txt").write_text("".join(["[sporefield.games]\n", *lines]))
     offered = ",".join(["sporefield", *list(games)[:-1]])
     path = os.pathsep.join([str(metadata.parent), str(ROOT)])
-    env = {"SPOREFIELD_PAGE": built_page, "PYTHONPATH": path}
-    return session_stage.start_node("--games", offered, env=env, redis=session_stage.start_redis())
+    return {"PYTHONPATH": path, "SPOREFIELD_GAMES": offered}
+
+
+@pytest.fixture(scope="session")
+def outside_site(session_stage, built_page, outside_games):
+    """A node with those games, and an API."""
+    env = {"SPOREFIELD_PAGE": built_page, **outside_games}
+    return start_api_node(session_stage, env=env, redis=session_stage.start_redis())
 
 
 @pytest.fixture

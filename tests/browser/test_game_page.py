@@ -158,11 +158,13 @@ async def test_a_missing_folder_gives_the_plain_page(browse, connect, outside_si
 
 
 @pytest.mark.slow
-async def test_a_page_that_hangs_in_loading_gives_way(browse, connect, outside_site):
+async def test_a_page_that_hangs_in_loading_gives_way_until_it_comes(browse, connect, outside_site):
     page = await browse(at=outside_site, faults=[])
-    await serve_instead(page, "await new Promise(() => {}); export function mount() {}")
+    await serve_instead(page, "await new Promise((go) => { window.go = go; });" + WITH_A_BUTTON % "")
     await senate_of_three(page, connect, outside_site)
     await expect_plain_page(page, "could not be loaded", "took over 8 seconds")
+    await page.evaluate("go()")
+    await expect(button(page, "Break")).to_be_visible()
 
 
 @pytest.mark.parametrize("file", ["index.js", "style.css"])

@@ -64,6 +64,25 @@ async def test_an_eliminated_player_is_told_and_has_nothing_to_press(browse, con
     await expect(region(page, "Game").locator("form")).to_have_count(0)
 
 
+@pytest.mark.slow
+async def test_an_idle_player_with_no_move_in_a_secret_phase_can_answer(
+    browse, connect, start_site, outside_games
+):
+    node = start_site("--claim-seconds", "1", env=outside_games)
+    page = await browse(at=node, **SMALL_PHONE)
+    (bo,) = await seat_everyone(page, connect, node, "council", clients=1, seats=3)
+    await start(page, bo)
+    await button(page, "Speak").click()
+    await move("speak", bo)
+    await button(page, "Vote").click()
+    await move("vote", bo)
+    await button(page, "Steal").click()
+    await expect(page.get_by_text("Are you still there?")).to_be_in_viewport()
+    idle = await bo.wait_for(lambda room: room.view["seats"][0]["claimable_at"])
+    await button(page, "I\u2019m here").click()
+    await bo.wait_for(lambda room: room.view["seats"][0]["claimable_at"] != idle)
+
+
 async def test_seats_pick_options_and_a_team_wins(browse, connect, outside_site):
     page = await browse(at=outside_site, **SMALL_PHONE)
     bo, cy = await seat_everyone(page, connect, outside_site, "council")

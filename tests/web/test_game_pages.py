@@ -146,6 +146,15 @@ def test_a_folder_that_cannot_be_served_says_why(tmp_path, sizes, cause):
     assert (response.status_code, str(tmp_path).encode() in response.body) == (404, False)
 
 
+def test_code_must_be_utf8_with_or_without_a_bom(folder):
+    source = 'export const title = "Café";\r\n'
+    for encoding in "utf-16", "cp1252":
+        (problem,) = GamePages().read(replace(picnic, page=write(folder, {"a.js": source.encode(encoding)})))
+        assert problem.endswith("a.js is not UTF-8. Save it in that encoding.")
+    write(folder, {"a.js": source.encode("utf-8-sig")})
+    assert get(pages_of(folder), "/games/picnic/a.js").body == source.encode("utf-8-sig")
+
+
 def test_naming_the_script_for_its_folder_is_explained(folder):
     (problem,) = GamePages().read(replace(picnic, page=folder / "index.js"))
     assert problem.endswith("index.js is a file. Name the folder that holds it.")

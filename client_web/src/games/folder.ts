@@ -2,7 +2,7 @@
 import { connection } from "../net/connection";
 import type { PageModule } from "./contract";
 
-export const LOAD_SECONDS = 8;
+const LOAD_SECONDS = 8;
 
 export interface Folder {
   /** Ends with a slash. */
@@ -56,13 +56,13 @@ async function fetchFolder(entry: URL): Promise<Folder> {
 export async function loadFolder(page: string): Promise<Folder> {
   const entry = new URL(page, location.href);
   try {
-    return await inTime(fetchFolder(entry), `Loading ${page}`);
+    return await fetchFolder(entry);
   } catch (error) {
     // A failed fetch is a TypeError, and may be the fault of the network or of one node in a deploy.
     if (!(error instanceof TypeError)) throw error;
     await connection.request("ping", {});
     // A browser never fetches a failed module again at the same address.
     entry.search = "again";
-    return await inTime(fetchFolder(entry), `Loading ${page}`);
+    return await fetchFolder(entry);
   }
 }

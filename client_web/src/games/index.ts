@@ -1,8 +1,9 @@
 import { findGame } from "../net/catalog";
 import type { GameInfo } from "../net/protocol";
+import { Observable } from "../state/observable";
 import { reloadSparingly } from "../tab/reload";
 import { reportFault } from "./faults";
-import { loadFolder } from "./folder";
+import { inTime, loadFolder } from "./folder";
 import { type GamePage, PLAIN, pageOf } from "./page";
 
 type Version = Pick<GameInfo, "version" | "actions" | "page">;
@@ -12,36 +13,46 @@ export function versionOf(info: GameInfo, version?: number | null): Version {
   return info.older?.find((old) => old.version === version) ?? info;
 }
 
-const loads = new Map<string, { version?: number; loading: Promise<GamePage>; page?: GamePage }>();
-
-/** The page, if it needs no waiting for. */
-export function loadedPage({ page, version }: Version): GamePage | undefined {
-  const load = page ? loads.get(page) : { version, page: PLAIN };
-  return load?.version === version ? load?.page : undefined;
+interface Load {
+  address?: string;
+  version?: number;
+  /** Undefined at first. A page that comes too late still takes the plain page's place. */
+  page: Observable<GamePage | undefined>;
+  /** Once there is a page to show. */
+  settled?: Promise<unknown>;
 }
+
+const loads: Load[] = [];
+const NONE: Load = { page: new Observable<GamePage | undefined>(PLAIN) };
 
 function failed(error: unknown): GamePage {
   reportFault(error);
   return { ...PLAIN, failure: { error } };
 }
 
-export async function loadPage({ page: address, version }: Version): Promise<GamePage> {
-  if (!address) return PLAIN;
-  const known = loads.get(address);
-  if (known && known.version === version) return known.loading;
-  if (known) {
+async function fetchPage(address: string): Promise<GamePage> {
+  if (loads.some((load) => load.address === address)) {
     // A deploy has put another version at this address, and a browser keeps a module until it reloads.
     reloadSparingly();
-    return failed(new Error("The game has been updated."));
+    throw new Error("The game has been updated.");
   }
-  const loading = loadFolder(address).then(pageOf, failed);
-  loads.set(address, { version, loading });
-  const page = await loading;
-  loads.set(address, { version, loading, page });
-  return page;
+  return pageOf(await loadFolder(address));
 }
 
-/** The game's own page, or the plain one. */
-export async function loadGamePage(game: string): Promise<GamePage> {
-  return loadPage(versionOf(await findGame(game)));
+/** Starts to load the page, the first time that it is asked for. */
+export function loadOf({ page: address, version }: Version): Load {
+  if (!address) return NONE;
+  const known = loads.find((load) => load.address === address && load.version === version);
+  if (known) return known;
+  const page = new Observable<GamePage | undefined>(undefined);
+  const arrival = fetchPage(address).then((loaded) => page.set(loaded));
+  const settled = inTime(arrival, `Loading ${address}`).catch((error) => page.set(failed(error)));
+  const load = { address, version, page, settled };
+  loads.push(load);
+  return load;
+}
+
+/** Fetches the game's page ahead of its match. */
+export async function loadGamePage(game: string): Promise<void> {
+  await loadOf(await findGame(game)).settled;
 }

@@ -21,7 +21,7 @@ function Kept({ id, analyse }: { id: string; analyse: boolean }) {
 function Showing({ replay, analyse }: { replay: Replay; analyse: boolean }) {
   const { page, error } = useGamePage(replay.summary.game, replay.moments.at(-1)?.view.version);
   useTitle("Replay");
-  return page ? <ReplayViewer replay={replay} page={page} analyse={analyse} /> : <Pending error={error} />;
+  return page ? <ReplayViewer key={page} replay={replay} page={page} analyse={analyse} /> : <Pending error={error} />;
 }
 
 function FromFile() {

@@ -21,6 +21,7 @@ LARGEST_FILE = 16 * 2**20
 LARGEST_PAGE = 64 * 2**20
 
 _PYTHON = {".py", ".pyi", ".pyc", ".pyo", ".pyd", ".pyw", ".pyx", ".so"}
+_CODE = {".js", ".mjs", ".css", ".json"}
 _TOOLS_FOLDERS = {"__pycache__", "node_modules"}
 # The system's own table varies from machine to machine, and browsers refuse a module of the wrong type.
 # HTML is left out on purpose: it would be a page of the site, and is sent as a download.
@@ -98,7 +99,7 @@ class GamePages:
         if files is None:
             return "No game of that id and version has a page."
         if not files:
-            return f"This game's folder is missing, has no {ENTRY} or is too large. See the server's log."
+            return f"This game's folder is missing, has no {ENTRY} or was refused. See the server's log."
         return "This game's page has no such file."
 
     def _locate(self, page: Path) -> Path:
@@ -166,6 +167,13 @@ def _comparable(name: str) -> str:
 
 def _load(path: Path) -> Asset:
     body, suffix = path.read_bytes(), path.suffix.lower()
+    if suffix in _CODE:
+        try:
+            body.decode()
+        except (
+            UnicodeDecodeError
+        ):  # A browser would show wrong letters, or report a syntax error in sound code.
+            raise PageError(f"{path} is not UTF-8. Save it in that encoding.") from None
     return Asset(
         body=body,
         gzipped=gzip.compress(body, mtime=0) if suffix in _COMPRESSIBLE else body,

@@ -23,6 +23,7 @@ export function Actions({ moment: { view, phaseId }, seat, names, link }: BoardP
     );
   }
   const awaited = view.waiting.map((index) => names[index] ?? "");
+  if (!mine && !awaited.length) return null;
   return (
     <div class="panel stack">
       <p class="muted">

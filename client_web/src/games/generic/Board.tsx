@@ -6,7 +6,7 @@ import { Actions } from "./Actions";
 import { Value } from "./Value";
 
 const EVENTS_SHOWN = 12;
-const ROOM_EVENTS = ["chat", "joined", "left", "host_changed", "match_end", "room.fallback"];
+const ROOM_EVENTS = ["chat", "joined", "left", "host_changed", "match_end"];
 
 /** Plays any game from its description alone: the view as it is, and a form for each action. */
 export function Board({ children, ...props }: BoardProps & { children?: ComponentChildren }) {
@@ -14,7 +14,8 @@ export function Board({ children, ...props }: BoardProps & { children?: Componen
   const { view } = moment;
   const [events, setEvents] = useState<GameEvent[]>([]);
   useEffect(() => {
-    const latest = (all: GameEvent[]) => all.filter(({ kind }) => !ROOM_EVENTS.includes(kind)).slice(-EVENTS_SHOWN);
+    const latest = (all: GameEvent[]) =>
+      all.filter(({ kind }) => !(ROOM_EVENTS.includes(kind) || kind.startsWith("room."))).slice(-EVENTS_SHOWN);
     const catchUp = () =>
       link.pastEvents().then(
         (past) => setEvents(latest(past)),
