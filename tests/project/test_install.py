@@ -49,6 +49,7 @@ async def test_a_wheel_built_from_the_source_archive_plays_with_nothing_on_path(
         names = contents.namelist()
     assert {name.partition("/")[0].partition("-")[0] for name in names} == {"sporefield"}
     assert "sporefield/py.typed" in names
+    assert {f"sporefield/web/static/games/{game}/index.js" for game in ("sporefield", "slime")} <= set(names)
     assert any(name.endswith("licenses/LICENSE") for name in names)
 
     program = install(wheel, tmp_path / "environment")
