@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import shutil
 import subprocess
 import sys
 
@@ -12,13 +13,37 @@ import sporefield.engine
 import sporefield.testing
 from sporefield.client import Client, ClientError
 from tests.support.checkout import ROOT
-from tests.support.guide import extract, install_guide_game
+from tests.support.guide import apply_diffs, extract, read_page, write_guide_game
+from tests.support.installing import install
 from tests.support.node import SPOREFIELD, clean_environment
+
+GUIDE = "how-to/write-a-game.md"
+LATER_RULES = """
+from sporefield.testing import LocalMatch
+from truffles import game
+from truffles.rules import Bid
+
+
+def test_a_lucky_card_doubles_the_pot_and_the_hungry_go_home():
+    match = LocalMatch(game, {"seats": 3, "cards": 3}, options=[None, None, {"lucky": 2}])
+    pot = match.view()["match"]["pot"]
+    for seat, card in enumerate([3, 3, 2]):
+        match.act(seat, Bid(card))
+    match.wait(1500)
+    assert match.eliminated == [0, 1]
+    assert (match.outcome.places, match.outcome.scores) == ([2, 2, 1], [0, 0, 2 * pot])
+    assert (game.version, game.older[0].page.parent.name) == (2, "v1")
+"""
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    return install_guide_game(tmp_path_factory.mktemp("guide"))
+def source(tmp_path_factory):
+    return write_guide_game(tmp_path_factory.mktemp("guide"))
+
+
+@pytest.fixture(scope="module")
+def installed(source):
+    return install(source, source.parent / "installed")
 
 
 def run(installed, *command, cwd=None):
@@ -29,16 +54,33 @@ def run(installed, *command, cwd=None):
     return result.stdout
 
 
-def test_the_game_has_under_100_lines(tmp_path):
-    assert (
-        50 < len((extract("how-to/write-a-game.md", tmp_path) / "truffles.py").read_text().splitlines()) < 100
-    )
+def test_the_rules_have_under_100_lines(tmp_path):
+    assert 50 < len((extract(GUIDE, tmp_path) / "truffles/rules.py").read_text().splitlines()) < 100
 
 
 @pytest.mark.slow
-def test_its_own_tests_pass_against_the_installed_package(installed, tmp_path):
-    (extract("how-to/write-a-game.md", tmp_path) / "truffles.py").unlink()
-    assert "23 passed" in run(installed, sys.executable, "-m", "pytest", "-q", cwd=tmp_path)
+def test_its_own_tests_pass_against_the_installed_package(source, installed, tmp_path):
+    shutil.copy(source / "tests/test_rules.py", tmp_path)
+    assert "24 passed" in run(installed, sys.executable, "-m", "pytest", "-q", cwd=tmp_path)
+
+
+@pytest.mark.slow
+def test_the_later_sections_can_be_followed_in_order(source, tmp_path):
+    folder = shutil.copytree(source, tmp_path / "truffles")
+    features, versions = read_page(GUIDE).split("## Change the rules of a released game")
+    apply_diffs(features, folder)
+    run({}, "sh", "-ec", re.search(r"```sh\n(.*?)```", versions, re.DOTALL)[1], cwd=folder)
+    apply_diffs(versions, folder)
+    (folder / "tests/test_later.py").write_text(LATER_RULES)
+    assert "25 passed" in run({}, sys.executable, "-m", "pytest", "-q", cwd=folder)
+
+
+def test_its_excerpts_are_the_examples_own_lines():
+    excerpts = re.findall(r'^```\w+ from="([^"]+)"\n(.*?)^```$', read_page(GUIDE), re.MULTILINE | re.DOTALL)
+    assert excerpts
+    for name, code in excerpts:
+        parts = re.split(r"^ *\.\.\.\n", code, flags=re.MULTILINE)
+        assert re.search(".*".join(map(re.escape, parts)), (ROOT / name).read_text(), re.DOTALL)
 
 
 @pytest.mark.slow
