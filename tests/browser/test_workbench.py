@@ -49,6 +49,9 @@ async def test_an_author_plays_every_seat_steps_back_and_sees_each_save(dev, bro
     await expect(page.locator("#state")).to_contain_text("Stone(seat=0")
     await expect(page.locator("#steps")).to_contain_text("seat 0: place size=")
 
+    await page.get_by_role("region", name="Watcher").get_by_role("button", name="View").click()
+    await expect(page.get_by_text("'hand': None")).to_be_visible()
+
     await page.get_by_label("Who plays seat 1").select_option("hard")
     await expect(stack).to_have_count(2)
     await page.get_by_role("button", name="Step back").click()

@@ -90,7 +90,7 @@ async def test_a_save_that_does_not_load_leaves_the_last_good_one_serving(dev):
         faults = {
             "def (": "SyntaxError",
             "import no_such_thing": "No module named 'no_such_thing'",
-            "raise SystemExit(3)": "SystemExit: 3",
+            "raise SystemExit(chr(0xDC80))": "SystemExit: \\udc80",
             "import os; os._exit(4)": "Exit status 4",
             "while True: pass": 'helper.py", line 1',
         }

@@ -21,6 +21,7 @@ from sporefield.store.rooms.entries import Entry
 
 MOST_LINES = 200
 """Of steps, and of commits whose events are listed."""
+_RESULT = ("winners", "reason", "places", "scores")
 _ABOUT_PRESENCE = ("joined", "left")
 
 Row = dict[str, Any]
@@ -37,6 +38,7 @@ def show(game: Game, snapshot: bytes, steps: Sequence[Step], log: Sequence[Entry
         if halted
         else [p.state for p in machine.tree.phases[1:]]
     )
+    listed = [(number, step) for number, step in enumerate(steps, 1) if not _only_changes_hands(step)]
     return {
         "room": state.code,
         "stage": "halted" if halted else machine.position.phase[0],
@@ -47,14 +49,14 @@ def show(game: Game, snapshot: bytes, steps: Sequence[Step], log: Sequence[Entry
         "states": [
             {"phase": phase.id, "state": _text(one)} for phase, one in zip(stored, states, strict=False)
         ],
-        "outcome": state.outcome and _text(state.outcome),
-        "steps": [_step(number, step) for number, step in list(enumerate(steps, 1))[-MOST_LINES:]],
+        "outcome": state.outcome and _text({name: getattr(state.outcome, name) for name in _RESULT}),
+        "steps": [_step(number, step) for number, step in listed[-MOST_LINES:]],
         "can_step_back": any(map(_is_play, steps)),
         "events": [row for entry in log for row in _events(entry, state)],
     }
 
 
-def _text(value: object, width: int = 48) -> str:
+def _text(value: object, width: int = 42) -> str:
     return pretty_repr(value, max_width=width, indent_size=2, max_length=500, max_string=1000, max_depth=16)
 
 
@@ -74,6 +76,12 @@ def _is_play(step: Step) -> bool:
     return is_move(step) or is_deadline(step)
 
 
+def _only_changes_hands(step: Step) -> bool:
+    """Each step back passes every AI's seat to the author, and those steps would bury the moves."""
+    status = step.status
+    return status is not None and status.online and not (status.ready or status.resigned)
+
+
 def _call(fields: dict[str, Any], tag: str) -> str:
     rest = " ".join(f"{name}={_text(value, 10_000)}" for name, value in fields.items() if name != tag)
     return f"{fields.get(tag)} {rest}".rstrip()
@@ -83,8 +91,7 @@ def _step(number: int, step: Step) -> Row:
     if step.action is not None:
         text = _call(step.action, "type")
     elif (status := step.status) is not None:
-        how = f"played by {status.ai}" if status.ai else "played by a person" if status.online else "offline"
-        text = step.departure or how + ", ready" * status.ready
+        text = step.departure or ("ready" if status.online else "offline")
     else:
         text = "the clock runs out" if step.pause is None else f"the clocks wait {step.pause} ms"
     return {"number": number, "seat": step.seat, "text": text, "minor": not _is_play(step)}

@@ -19,7 +19,8 @@ def problem_of(title: str, failure: BaseException) -> Problem:
     own = list(dropwhile(lambda frame: frame.filename.startswith(_NOT_THE_AUTHORS), frames))
     if own or isinstance(failure, SyntaxError):
         told.stack[:] = [frame for frame in own if not frame.filename.startswith("<frozen importlib")]
-    return Problem(title, "".join(told.format()).rstrip())
+    # A message may hold half of a surrogate pair, which cannot be sent.
+    return Problem(title, "".join(told.format()).rstrip().encode(errors="backslashreplace").decode())
 
 
 class ProblemHandler(logging.Handler):

@@ -64,12 +64,14 @@ class NodeProcess:
         await asyncio.sleep(STACK_SECONDS)
         self._stacks.seek(0)
         lines = self._stacks.read().decode(errors="replace").splitlines()
-        return "\n".join(line for line in lines if "<frozen " not in line)
+        own = [number for number, line in enumerate(lines, 1) if f'"{os.getcwd()}/' in line]
+        return "\n".join(line for line in lines[: max(own, default=None)] if "<frozen " not in line)
 
     async def end(self) -> None:
         """A node may be killed at any moment. Its players then stay online until they reach the next one."""
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
+        if not self._stacks.closed:  # Only once: by the next time, its number may be another's.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
         self._writer.close()
         self._stacks.close()
         await self._process.wait()

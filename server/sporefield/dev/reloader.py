@@ -45,6 +45,7 @@ class Reloader:
                 self._saves.seen.clear()
                 if await self._unless_saved(self._try(spare, first)):
                     await self._end_node()
+                    self._lost.clear()
                     if not restarts:
                         self._board.clear()
                     self._node, self._following = spare, asyncio.create_task(self._follow(spare))

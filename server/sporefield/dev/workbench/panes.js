@@ -4,7 +4,8 @@ import { byId, draw, make } from "./dom.js";
 const SCREENS = { phone: [360, 640], desktop: [1280, 800] };
 const GAP = 12;
 const HEAD = 40;
-const SMALLEST_SCALE = 0.5;
+const SMALLEST_SCALE = 0.45;
+const NARROW = matchMedia("(width < 860px)");
 
 let panes = [];
 let room = null;
@@ -18,7 +19,7 @@ export function drawPanes({ game, match, setup, loads, page_build: build }, send
     byId("panes").replaceChildren(...panes.map(({ element }) => element));
     sizePanes();
   }
-  panes.forEach((pane, index) => {
+  for (const pane of panes) {
     const { seat, frame, level } = pane;
     // A page that has failed has given way to the plain one, and the new rules may be what it needed.
     if (pane.build !== build || (frame.dataset.failed && pane.loads !== loads)) {
@@ -28,23 +29,26 @@ export function drawPanes({ game, match, setup, loads, page_build: build }, send
     }
     Object.assign(pane, { build, loads });
     pane.element.classList.toggle("waited-for", match.waiting.includes(seat));
-    draw(pane.view, match.views[index], (text) => [text]);
-    if (seat === null) return;
+    draw(pane.view, match.views.at(seat ?? -1), (text) => [text]);
+    if (seat === null) continue;
     draw(level, game.levels, (levels) => [
-      make("option", { value: "" }, "You play"),
-      ...levels.map((one) => make("option", { value: one.level, title: one.description }, `AI: ${one.level}`)),
+      make("option", { value: "" }, "You"),
+      ...levels.map((one) => make("option", { value: one.level, title: one.description }, `${one.level} AI`)),
     ]);
     level.hidden = !game.levels.length;
-    if (pane.played !== setup.levels[seat] || pane.loadsOfLevel !== loads) level.value = setup.levels[seat] ?? "";
-    Object.assign(pane, { played: setup.levels[seat], loadsOfLevel: loads });
-  });
+    // Only on a change, because setting it would disturb a list that the author has open.
+    const played = `${loads} ${setup.levels[seat]}`;
+    if (pane.played !== played) level.value = setup.levels[seat] ?? "";
+    pane.played = played;
+  }
 }
 
 function makePane(seat, send) {
   const name = seat === null ? "Watcher" : `Seat ${seat}`;
   const frame = make("iframe", { title: name });
   const view = make("pre", { hidden: true, tabIndex: 0 });
-  const level = seat !== null && make("select", { ariaLabel: `Who plays seat ${seat}` });
+  const level =
+    seat !== null && make("select", { title: `Who plays seat ${seat}`, ariaLabel: `Who plays seat ${seat}` });
   if (level) level.onchange = () => send({ type: "play", seat, level: level.value || null });
   const toggle = make("button", { type: "button", ariaPressed: "false", title: "view.match, as data" }, "View");
   toggle.onclick = () => {
@@ -68,10 +72,7 @@ export function sizePanes() {
   const across = (columns) => (box.clientWidth - 1 - GAP * (columns - 1)) / columns / width;
   const down = (rows) => ((box.clientHeight - GAP * (rows - 1)) / rows - HEAD) / height;
   const fits = panes.map((_, index) => Math.min(across(index + 1), down(Math.ceil(panes.length / (index + 1)))));
-  const best = Math.max(...fits);
-  const columns = Math.max(1, Math.floor((box.clientWidth + GAP) / (width * SMALLEST_SCALE + GAP)));
-  const scale =
-    choice !== "fit" ? across(1) : best >= SMALLEST_SCALE ? best : across(Math.min(columns, panes.length || 1));
+  const scale = choice === "fit" && !NARROW.matches ? Math.max(SMALLEST_SCALE, ...fits) : across(1);
   box.style.setProperty("--width", `${width}px`);
   box.style.setProperty("--height", `${height}px`);
   box.style.setProperty("--scale", Math.min(1, scale));

@@ -18,7 +18,7 @@ function connect() {
   socket = new WebSocket(`ws://${location.host}/dev/ws`);
   socket.onmessage = ({ data }) => {
     shown = JSON.parse(data);
-    if (shown.game && opened !== shown.loads) {
+    if (shown.game && !shown.match && opened !== shown.loads) {
       opened = shown.loads;
       send({ type: "open" });
     }
