@@ -128,3 +128,15 @@ async def test_a_user_whose_sign_in_ends_is_told_and_is_not_made_a_guest_unasked
     await expect(heading(page, "You are signed out")).to_be_visible()
     await button(page, "Continue as a guest").click()
     await expect(region(page, "Another device")).to_contain_text("You are a guest")
+
+
+async def test_a_stranger_is_sent_to_the_operators_own_page_with_the_way_back(
+    browse, module_redis, built_page
+):
+    flags = {"guests": False, "jwt_secret": SECRET, "sign_in_url": "https://club.example/in?from=games"}
+    async with serve(games=[OUTING], port=0, redis=module_redis.url, page=built_page, **flags) as server:
+        page = await browse(at=server, phone=True, outages=True)
+        await page.goto("/r/ACDEF")
+        link = page.get_by_role("link", name="Sign in")
+        await expect(link).to_have_attribute("href", "https://club.example/in?from=games&next=%2Fr%2FACDEF")
+        await check_accessible(page)

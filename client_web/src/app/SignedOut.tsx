@@ -12,6 +12,13 @@ const WORDS: Record<SignInRefusal["why"], { title: string; text: string }> = {
   lapsed: { title: "You are signed out", text: "Your games and ratings are kept. Sign in again as you did before." },
 };
 
+/** It names only the path to come back to, so that nobody can have a token sent to another site. */
+function signInLink(address: string): string {
+  const link = new URL(address);
+  link.searchParams.set("next", location.pathname.replace(/^\/+/, "/"));
+  return link.href;
+}
+
 /** The site cannot sign anyone in: only the operator's own pages can, by a link that carries a token. */
 export function SignedOut() {
   const refusal = useValue(connection.refusal);
@@ -22,7 +29,13 @@ export function SignedOut() {
   return (
     <Message title={title}>
       {refusal.why === "refused" && <p>{refusal.message}</p>}
-      <p class="muted">{text}</p>
+      {site.sign_in_url ? (
+        <a class="button primary" href={signInLink(site.sign_in_url)}>
+          Sign in
+        </a>
+      ) : (
+        <p class="muted">{text}</p>
+      )}
       {stillSignedIn && (
         <Button onClick={() => location.reload()}>
           Continue as <Name>{name}</Name>

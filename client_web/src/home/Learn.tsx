@@ -3,7 +3,6 @@ import { useGamePage } from "../games/useGamePage";
 import { queryOf } from "../net/catalog";
 import { useTitle } from "../tab/attention";
 import { featured } from "../tab/site";
-import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { DeadEnd } from "../ui/Message";
 import { announce, attempt } from "../ui/notices";
 import { Pending } from "../ui/Pending";
@@ -23,14 +22,13 @@ export function Learn() {
   };
   useTitle("Learn");
   if (!page) return <Pending error={error} />;
+  if (page.failure) return <DeadEnd title="No tutorial" text="It could not be loaded. Please reload the page." />;
   if (!page.Tutorial) return <DeadEnd title="No tutorial" text="This game has none." />;
   return (
     <div class="learn">
       <h1 class="sr-only">Learn to play</h1>
       <div class="stage">
-        <ErrorBoundary>
-          <page.Tutorial query={query} announce={announce} play={play} />
-        </ErrorBoundary>
+        <page.Tutorial query={query} announce={announce} play={play} />
       </div>
     </div>
   );

@@ -24,6 +24,8 @@ interface Site {
   games: string[];
   guests: boolean;
   accounts: boolean;
+  /** The operator's own page for signing in. */
+  sign_in_url?: string;
 }
 
 const read = (name: string) => JSON.parse(document.querySelector<HTMLMetaElement>(`meta[name=${name}]`)?.content ?? "");

@@ -25,6 +25,7 @@ def site_head(config: Config, pages: GamePages) -> str:
         "games": [home.game for home in homes],
         "guests": config.guests,
         "accounts": has_accounts(config),
+        **({"sign_in_url": config.sign_in_url} if config.sign_in_url else {}),
     }
     metas = [
         ("name", "description", description),

@@ -29,6 +29,10 @@ def check_sign_in_settings(config: Config) -> None:
         raise StartupError(f"With --no-guests nobody could get in. Set {_WAYS}.")
     elif config.jwt_issuer or config.jwt_audience:
         raise StartupError(f"--jwt-{'issuer' if config.jwt_issuer else 'audience'} needs {_WAYS}.")
+    elif config.sign_in_url:
+        raise StartupError(f"--sign-in-url needs {_WAYS}.")
+    if config.sign_in_url and not _is_web_address(config.sign_in_url):
+        raise StartupError("--sign-in-url takes a whole URL, such as https://example.org/sign-in.")
 
 
 def _check_secret(secret: bytes) -> None:
@@ -45,14 +49,17 @@ def _check_secret(secret: bytes) -> None:
         ) from None
 
 
-def _check_url(url: str) -> None:
+def _is_web_address(url: str) -> bool:
     try:
         parts = urlsplit(url)
         host = (parts.hostname or "").encode("idna")
-        usable = parts.scheme in ("http", "https") and host and b" " not in host and parts.port != 0
+        return parts.scheme in ("http", "https") and bool(host) and b" " not in host and parts.port != 0
     except ValueError:
-        usable = False
-    if not usable:
+        return False
+
+
+def _check_url(url: str) -> None:
+    if not _is_web_address(url):
         raise StartupError("--jwt-keys takes a file, or a URL such as https://id.example.org/jwks.")
 
 
