@@ -47,7 +47,7 @@ class Match(Phase[Table, list[str]]):
 def test_mypy_rejects_exactly_the_wrong_states_parents_actions_and_arguments(tmp_path):
     (tmp_path / "mistakes.py").write_text(MISTAKES)
     extract("how-to/write-a-game.md", tmp_path)
-    command = [sys.executable, "-m", "mypy", "--strict", "mistakes.py", "truffles.py"]
+    command = [sys.executable, "-m", "mypy", "--strict", "mistakes.py", "truffles"]
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     found = set(re.findall(r"^(\S+:\d+): error: .*\[([\w-]+)\]$", report, re.MULTILINE))
     expected = {
