@@ -19,7 +19,8 @@ _EXAMPLES = {
     "": "cluster|slots info ping time",
     "0": "scan select",
     "0 0": "eval evalsha wait",
-    "K": "del exists get getdel hgetall hlen pttl scard smembers ssubscribe strlen ttl type unlink zcard",
+    "K": "del exists get getdel hgetall hkeys hlen pttl scard smembers ssubscribe strlen ttl type unlink "
+    "zcard",
     "K K": "rename",
     "K 0": "append expire hdel hexists hget hmget pexpire rpush sadd set spublish srem zrem zscan zscore",
     "K 0 0": "hincrby hset hsetnx lrange ltrim zadd zcount zrange zrangebyscore zremrangebylex "
