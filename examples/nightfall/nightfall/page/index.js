@@ -53,6 +53,7 @@ export function mount(element, props) {
     board.dataset.sky = scene.phase === "night" || scene.outcome?.reason === "wolves" ? "night" : "day";
     board.classList.toggle("nf-hidden", hidden);
     board.classList.toggle("nf-reading", reading);
+    board.classList.toggle("nf-watching", scene.seat === null || scene.phase === "over");
     board.classList.toggle("nf-my-move", scene.myMove);
     diaryButton.ariaPressed = reading;
     role.hidden = !myRole;
@@ -60,7 +61,7 @@ export function mount(element, props) {
     redraw(role, [myRole, hidden], () => (hidden || !myRole ? ["Show role"] : [icon(myRole), ROLES[myRole]]));
     redraw(heading, title(scene), () => [title(scene)]);
     redraw(report, news(scene), () => [news(scene)]);
-    redraw(advice, prompt(scene), () => [prompt(scene)]);
+    redraw(advice, prompt(scene, chosen), () => [prompt(scene, chosen)]);
     drawHouses(houses, scene, site, chosen, choose);
     drawDiary(diary, scene, site);
     // With its phase's id, a move that comes late is refused, and cannot land in the next phase.
@@ -103,7 +104,7 @@ export function mountReplayPanel(element, { moments }) {
   const cast = (match.roles ?? []).map((role, seat) =>
     make("li", "", icon(role), make("span", "", make("bdi", "", outcome.names[seat]), `: ${ROLES[role]}`)),
   );
-  element.append(make("details", "panel nf-cast", make("summary", "", "Who was who"), make("ul", "nf-rules", ...cast)));
+  element.append(make("details", "nf-cast", make("summary", "", "Who was who"), make("ul", "nf-rules", ...cast)));
 }
 
 export function explainOutcome({ outcome }) {

@@ -43,24 +43,29 @@ export function news(scene) {
   const wolves = match.wolf_count === 1 ? "One wolf hides" : "Two wolves hide";
   if (phase === "night") return number === 1 ? `${wolves} in the village.` : "The village sleeps.";
   if (phase === "voting") return "Who shall be banished?";
-  if (today?.ballots.length || phase === "verdict") return verdictOf(scene, today);
-  if (today && today.bitten !== null) return `${subject(scene, today.bitten, "was", "were")} bitten in the night.`;
-  return phase === "over" ? "Too many have left." : "Wolf tracks! Nobody is hurt yet.";
+  if (phase === "verdict") return verdictOf(scene, today);
+  if (phase === "over") {
+    const pack = scene.people.filter(({ role }) => role === "wolf").map(({ name }) => name);
+    return `${pack.length === 1 ? "The wolf was" : "The wolves were"} ${pack.join(" and ")}.`;
+  }
+  if (today.bitten !== null) return `${subject(scene, today.bitten, "was", "were")} bitten in the night.`;
+  return "Wolf tracks! Nobody is hurt yet.";
 }
 
-export function verdictOf(scene, day) {
+function verdictOf(scene, day) {
   if (day.banished === null) return "No verdict: nobody is banished.";
   return `${subject(scene, day.banished, "is", "are")} banished.`;
 }
 
 /** What the viewer should do, or is waiting for. At night it is the player's own secret. */
-export function prompt(scene) {
+export function prompt(scene, chosen) {
   const { match, phase, people, seat, myMove, number } = scene;
   if (seat === null || phase === "over" || phase === "verdict") return "";
-  if (people[seat].fate) return "You are out, but your team can still win.";
-  if (phase === "talk") return myMove ? "Tap someone, and have your say." : "The others have their say.";
-  if (phase === "voting") return myMove ? "Tap someone to vote against them." : "Your vote is sealed.";
-  if (myMove) return match.role === "wolf" ? "Tap someone to bite." : "Tap someone to inspect.";
+  if (people[seat].fate) return "You are out. Your team can still win.";
+  if (phase === "talk" && chosen !== null) return `What do you say of ${people[chosen].name}?`;
+  if (phase === "talk") return myMove ? "Choose someone, and have your say." : "The others have their say.";
+  if (phase === "voting") return myMove ? "Choose someone to vote against." : "Your vote is sealed.";
+  if (myMove) return match.role === "wolf" ? "Choose someone to bite." : "Choose someone to inspect.";
   if (match.role === "wolf") return number === 1 ? "No hunt tonight. By day, act innocent." : "Wait for dawn.";
   if (match.role === "villager") return "Sleep. By day, help to find the wolves.";
   const { target, wolf } = match.visions.at(-1);
