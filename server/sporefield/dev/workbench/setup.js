@@ -14,7 +14,7 @@ export function askForSetup({ game, match, setup }, restart) {
     );
   }
 
-  settings.element.onchange = drawOptions;
+  settings.element.oninput = drawOptions;
   byId("settings").replaceChildren(settings.element);
   drawOptions();
   dialog.returnValue = "";
