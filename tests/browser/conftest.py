@@ -13,9 +13,8 @@ import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
 from sporefield.client import Client
-from tests.browser.helpers import CLIENT, HOST, address_of
+from tests.browser.helpers import CLIENT, HOST, address_of, install_games
 from tests.support.back_end import start_api_node
-from tests.support.checkout import ROOT
 from tests.support.chromium import launch_options
 from tests.support.waiting import PATIENCE
 
@@ -62,14 +61,8 @@ def outside_games(session_stage):
         "council": "council:plain",
         **{game: f"council:{game}" for game in ("senate", "pageless", "retired")},
     }
-    metadata = session_stage.folder / "outside/outside-1.0.dist-info"
-    metadata.mkdir(parents=True)
-    (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: outside\nVersion: 1.0\n")
-    lines = [f"{game} = tests.browser.{place}\n" for game, place in games.items()]
-    (metadata / "entry_points.txt").write_text("".join(["[sporefield.games]\n", *lines]))
     offered = ",".join(["sporefield", *list(games)[:-1]])
-    path = os.pathsep.join([str(metadata.parent), str(ROOT)])
-    return {"PYTHONPATH": path, "SPOREFIELD_GAMES": offered}
+    return install_games(session_stage.folder / "outside", games) | {"SPOREFIELD_GAMES": offered}
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """What a visitor does, in the page's own words."""
 
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,16 @@ PASS = {"type": "move", "place": None, "sacrifice": []}
 
 def address_of(node):
     return f"http://{HOST}:{node.port}"
+
+
+def install_games(folder, games):
+    """The environment of a node that has these games. Each is `module:name`, with a module of this folder."""
+    metadata = folder / "outside-1.0.dist-info"
+    metadata.mkdir(parents=True)
+    (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: outside\nVersion: 1.0\n")
+    lines = [f"{game} = tests.browser.{place}\n" for game, place in games.items()]
+    (metadata / "entry_points.txt").write_text("".join(["[sporefield.games]\n", *lines]))
+    return {"PYTHONPATH": os.pathsep.join([str(folder), str(CLIENT.parent)])}
 
 
 def storage(node, **values):

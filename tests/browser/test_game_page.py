@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.helpers import button, check_accessible, region, said, say
+from tests.browser.helpers import button, check_accessible, install_games, region, resign, said, say
 from tests.browser.seating import move, seat_everyone, start
 
 ENTRY = "**/games/senate/index.js*"
@@ -189,3 +189,27 @@ async def test_a_replay_has_the_page_of_its_version_even_if_not_offered(browse, 
     file = {"name": "old.json", "mimeType": "application/json", "buffer": text.encode()}
     await page.locator("input[type=file]").set_input_files(file)
     await expect(page.get_by_text("The first senate")).to_be_visible()
+
+
+@pytest.mark.slow
+async def test_through_a_deploy_a_match_keeps_its_page_and_the_next_gets_the_new_one(
+    browse, connect, start_site, start_link, tmp_path
+):
+    old, new = (
+        start_site(env=install_games(tmp_path / name, {"senate": f"council:{name}"}))
+        for name in ("first", "senate")
+    )
+    link = start_link(old)
+    page = await browse(at=link, outages=True, faults=[])
+    (bo,) = await seat_everyone(page, connect, link, "senate", clients=1, seats=2)
+    await start(page, bo)
+    await expect(page.get_by_text("The first senate")).to_be_visible()
+    link.target_port = new.port
+    async with page.expect_response("**/games/senate@1/index.js"):
+        link.cut()
+        link.heal()
+    await resign(page)
+    await expect(page.get_by_text("The first senate")).to_be_visible()
+    await bo.act({"type": "rematch"})
+    await button(page, "Accept rematch").click()
+    await expect(status(page)).to_have_text("Seat 0: talk")

@@ -24,5 +24,12 @@ export function useDrafts(send: (changes: Settings) => Promise<unknown>) {
       accepted && latest !== undefined && latest !== value ? { ...rest, [name]: latest } : rest,
     );
   };
-  return { drafts, draft, change };
+  /** The props of a `Field`, but for its value. */
+  const wired = (name: string, schema: Schema) => ({
+    name,
+    schema,
+    onDraft: (value: unknown) => draft(name, schema, value),
+    onChange: (value: unknown) => change(name, schema, value),
+  });
+  return { drafts, change, wired };
 }

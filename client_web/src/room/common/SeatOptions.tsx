@@ -31,19 +31,12 @@ export function Picks({ here: { info }, sitter: { options } }: Props) {
 /** `seat` is for the host, who picks for an AI. */
 function Form({ here: { info, room }, sitter, seat }: Props & { seat?: number }) {
   const whose = seat === undefined ? {} : { seat };
-  const { drafts, draft, change } = useDrafts((options) => room.act({ type: "room.options", options, ...whose }));
+  const { drafts, wired } = useDrafts((options) => room.act({ type: "room.options", options, ...whose }));
   const shown = { ...sitter.options, ...drafts };
   return (
     <>
       {fieldsOf(info.seat_options ?? {}).map(([name, schema]) => (
-        <Field
-          key={name}
-          name={name}
-          schema={schema}
-          value={shown[name]}
-          onDraft={(value) => draft(name, schema, value)}
-          onChange={(value) => change(name, schema, value)}
-        />
+        <Field key={name} {...wired(name, schema)} value={shown[name]} />
       ))}
     </>
   );

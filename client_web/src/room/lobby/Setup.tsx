@@ -16,7 +16,7 @@ function isAdjustable(schema: Schema): boolean {
 /** The settings beside the game's preview. */
 export function Setup({ here }: { here: Here }) {
   const { room, view, info, page, isHost } = here;
-  const { drafts, draft, change } = useDrafts((settings) => room.act({ type: "configure", settings }));
+  const { drafts, change, wired } = useDrafts((settings) => room.act({ type: "configure", settings }));
   const query = useMemo(() => queryOf(info.game), [info.game]);
   const shown = isHost ? { ...view.settings, ...drafts } : view.settings;
   const fields = settingsInUse(info.settings, shown).filter(([, schema]) => isAdjustable(schema));
@@ -36,14 +36,7 @@ export function Setup({ here }: { here: Here }) {
                 </Button>
               </p>
             ) : (
-              <Field
-                key={name}
-                name={name}
-                schema={schema}
-                value={shown[name]}
-                onDraft={(value) => draft(name, schema, value)}
-                onChange={(value) => change(name, schema, value)}
-              />
+              <Field key={name} {...wired(name, schema)} value={shown[name]} />
             ),
           )}
         {(!isHost || !fields.length) && <SettingsList schema={info.settings} settings={shown} />}
