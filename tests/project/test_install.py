@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from tests.support.checkout import ROOT, copy_checkout
+from tests.support.checkout import ROOT, copy_checkout, source_files
 from tests.support.duel import assert_serves_and_plays
 from tests.support.node import clean_environment
 
@@ -50,6 +50,9 @@ async def test_a_wheel_built_from_the_source_archive_plays_with_nothing_on_path(
     assert {name.partition("/")[0].partition("-")[0] for name in names} == {"sporefield"}
     assert "sporefield/py.typed" in names
     assert {f"sporefield/web/static/games/{game}/index.js" for game in ("sporefield", "slime")} <= set(names)
+    for_authors = {str(path.relative_to(ROOT / "server")) for path in source_files("server/sporefield/dev")}
+    assert "sporefield/dev/game-template/pyproject.toml" in for_authors
+    assert for_authors <= set(names)
     assert any(name.endswith("licenses/LICENSE") for name in names)
 
     program = install(wheel, tmp_path / "environment")
