@@ -117,6 +117,14 @@ class Dev(Process):
     def is_ready(self):
         return "/dev/\n" in self.log
 
+    def close(self):
+        """Killed, it would leave its temporary folder behind."""
+        try:
+            if self.running:
+                self.interrupt()
+        finally:
+            super().close()
+
     @property
     def port(self):
         return int(re.search(r"http://127\.0\.0\.1:(\d+)/dev/", self.log)[1])
