@@ -52,7 +52,9 @@ export class Socket {
 
   constructor(private readonly socket: WebSocket & { terminate?(): void }) {
     socket.binaryType = "arraybuffer";
+    let opened = false;
     socket.onopen = () => {
+      opened = true;
       for (const frame of this.unsent.splice(0)) socket.send(frame);
     };
     socket.onmessage = (event) => {
@@ -61,6 +63,8 @@ export class Socket {
     };
     socket.onerror = (event) => {
       this.trouble ||= (event as ErrorEvent).message ?? "";
+      // Node's own WebSocket sends no `close` after a failed start.
+      if (!opened) this.inTurn(() => this.close());
     };
     socket.onclose = (event) => {
       this.trouble ||= event.reason;

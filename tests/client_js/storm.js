@@ -25,8 +25,9 @@ export async function storm(connect, url) {
   async function stop() {
     stopped = true;
     await chatting;
+    const revealed = room.waitFor(({ events }) => events.some(({ kind }) => kind === "reveal"));
     await room.act({ type: "move", place: null }, { phaseId: room.phaseId });
-    await room.waitFor(({ events }) => events.some(({ kind }) => kind === "reveal"));
+    await revealed;
     await room.act({ type: "resign" });
     const { view, seq } = await client.request("look", { room: room.code });
     await room.waitFor(() => room.seq >= seq);

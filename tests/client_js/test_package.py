@@ -146,9 +146,10 @@ def test_the_first_example_plays_a_turn(alone, node):
 
 
 @pytest.mark.slow
-def test_it_copes_with_a_scripted_server(with_tools):
+@pytest.mark.parametrize("socket", ["--no-experimental-websocket", "--experimental-websocket"])
+def test_it_copes_with_a_scripted_server_through_ws_and_nodes_own_socket(with_tools, socket):
     shutil.copy(HERE / "scripted.test.js", with_tools)
-    report = run("node", "--test-reporter=tap", "scripted.test.js", cwd=with_tools)
+    report = run("node", socket, "--test-reporter=tap", "scripted.test.js", cwd=with_tools)
     assert re.search(r"# pass [1-9]\d*\n# fail 0\n# cancelled 0\n# skipped 0", report), report
 
 
