@@ -32,7 +32,7 @@ async def test_a_match_on_a_phone(start_site, browse, connect, tmp_path):
     site = start_site("--games", "nightfall", env=install(ROOT / "examples/nightfall", tmp_path))
     phone, watcher = await browse(at=site, phone=True, viewport=SMALL_PHONE), await browse(at=site, dark=True)
     clients = [await connect(at=site, name=NAME if n == 0 else f"Friend {n}") for n in range(4)]
-    host = await clients[0].create("nightfall", {"seats": 5, "night_seconds": 5})
+    host = await clients[0].create("nightfall", {"seats": 5, "night_seconds": 8})
     rooms = [host, *[await client.join(host.code) for client in clients[1:]]]
     await join_by_link(phone, f"/r/{host.code}", "Mia")
     await join_by_link(watcher, f"/r/{host.code}", "Onlooker")

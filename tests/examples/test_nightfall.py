@@ -18,7 +18,7 @@ from tests.support.wire import Wire, start_match
 
 NIGHTFALL = ROOT / "examples/nightfall"
 PUBLIC_MODULES = ("sporefield.engine", "sporefield.testing")
-NIGHT_SECONDS = 3
+NIGHT_SECONDS = 5
 
 
 def test_it_imports_only_public_names():

@@ -22,5 +22,9 @@ def printed_code(report):
     return textwrap.dedent(report.split("To see it again:\n\n")[1])
 
 
+def printed_steps(report):
+    return [line.strip() for line in printed_code(report).splitlines() if line.strip().startswith("match.")]
+
+
 def paste(report, game):
     exec(printed_code(report), {"game": game})

@@ -3,7 +3,6 @@
 import itertools
 import subprocess
 import sys
-from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -15,7 +14,7 @@ from sporefield.testing import ContractError, check_game, playthrough
 from sporefield.testing.suite import CHECKS, Trial
 from tests.support.checkout import ROOT
 from tests.testing.race import Race, Stride, race
-from tests.testing.reproducing import failure, paste, printed_code
+from tests.testing.reproducing import failure, paste, printed_steps
 
 
 class NeverEnds(Race):
@@ -204,11 +203,10 @@ def test_a_game_with_an_older_version_and_a_page_passes(tmp_path):
 )
 def test_the_printed_steps_are_the_fewest_and_fail_until_the_game_is_mended(check, match, steps):
     report = failure(check, race(match))
-    assert len(printed_code(report).splitlines()) == steps + 3, report
+    assert len(printed_steps(report)) == steps, report
     with pytest.raises((ContractError, KeyError, IndexError)):
         paste(report, race(match))
-    with suppress(Refused):
-        paste(report, race())
+    paste(report, race())
 
 
 @pytest.mark.parametrize(("check", "game", "complaint"), BROKEN, ids=[entry[2] for entry in BROKEN])

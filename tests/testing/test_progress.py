@@ -5,7 +5,7 @@ import pytest
 from sporefield.engine import Action, Level, Refused
 from sporefield.testing import playthrough
 from tests.testing.beans import Beans, Take, beans
-from tests.testing.reproducing import check, failure, paste, printed_code
+from tests.testing.reproducing import check, failure, paste, printed_code, printed_steps
 
 
 class IgnoresResignations(Beans):
@@ -128,11 +128,37 @@ class AnyoneMayStepIn(IgnoresResignations):
         super().apply_action(actor, action)
 
 
+class PlaysInPairs(Beans):
+    def initialize(self, settings):
+        if settings.seats % 2:
+            raise Refused("This is a game for pairs.")
+        super().initialize(settings)
+
+
+class TakesABreak(WavesWhileStuck):
+    """Sound: half-way, it waits for every person to be ready. They may wave meanwhile."""
+
+    on_seat_change = Beans.on_seat_change
+
+    def resting(self):
+        seats = {seat: self.table.seat(seat) for seat in self.table.playing()}
+        return [seat for seat in seats if self.state.beans < 12 and not (seats[seat].ready or seats[seat].ai)]
+
+    def waiting_for(self):
+        return self.resting() or super().waiting_for()
+
+    def apply_action(self, actor, action):
+        if isinstance(action, Take) and self.resting():
+            raise Refused("Not everyone is ready.")
+        super().apply_action(actor, action)
+
+
 @pytest.fixture(autouse=True)
 def short_matches(monkeypatch):
     monkeypatch.setattr(playthrough, "MOST_STEPS", 1500)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("match", "complaint", "seats", "steps", "sound"),
     [
@@ -151,16 +177,17 @@ def short_matches(monkeypatch):
 def test_a_dead_end_is_found_at_a_seat_count_that_nobody_asked_for(match, complaint, seats, steps, sound):
     report = failure("match_goes_on", beans(match))
     assert complaint in report
-    _, start, *calls, _ = printed_code(report).splitlines()
-    assert f"{{'seats': {seats}}}" in start
-    assert len(calls) <= steps, report
+    assert f"LocalMatch(game, {{'seats': {seats}}}" in report
+    assert len(printed_steps(report)) <= steps, report
 
     with pytest.raises((AssertionError, ValueError)):
         paste(report, beans(match))
     paste(report, beans(sound))
 
 
-@pytest.mark.parametrize("match", [Beans, Clocked, Knockout, WaitsForReady, AnyoneMayStepIn])
+@pytest.mark.parametrize(
+    "match", [Beans, Clocked, Knockout, WaitsForReady, AnyoneMayStepIn, PlaysInPairs, TakesABreak]
+)
 def test_a_sound_game_passes(match):
     check("match_goes_on", beans(match))
 

@@ -38,6 +38,10 @@ def confiding(base, **fields):
     return type(base.__name__, (public,), {"private_view": private_view})
 
 
+class WaitsInTheOpen(Night):
+    secret_waiting = False
+
+
 class AnnouncesMoves(Night):
     def pointed(self, seat, target):
         self.emit(Told(seat))
@@ -141,6 +145,7 @@ LEAKS = {
         village(confiding(Village, leak=lambda m, _: m.wolves)),
         "every other",
     ),
+    "a night without secret waiting": (village(night=WaitsInTheOpen), "`waiting` in match/night tells"),
     "who is waited for": (village(night=showing(Night, leak=Night.waiting_for)), "“leak”"),
     "who is drawn": (
         village(night=showing(Claim, leak=Claim.waiting_for)),
@@ -196,6 +201,15 @@ class EveryoneWakes(Night):
         return [seat for seat in self.table.playing() if seat not in self.state]
 
 
+class EveryoneWakesInTheOpen(EveryoneWakes):
+    secret_waiting = False
+
+
+class SeerVotesFirst(Day):
+    def waiting_for(self):
+        return sorted(super().waiting_for(), key=lambda seat: self.parent.state[seat] != "seer")[:1]
+
+
 class Mission(Night):
     """The seats that go are known, and only who has finished is a secret."""
 
@@ -237,6 +251,8 @@ SOUND = {
     ),
     "an open claim": village(night=Claim),
     "everyone wakes": village(night=EveryoneWakes),
+    "everyone wakes in the open": village(night=EveryoneWakesInTheOpen),
+    "a role that the rules send first": village(day=SeerVotesFirst),
     "a known team": village(PicksTeams, Mission),
     "a showdown": dice(),
     "an AI that bets the round's number": dice(choose=lambda view, seed, budget: Bet(view["match"]["round"])),

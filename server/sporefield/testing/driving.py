@@ -22,6 +22,10 @@ class Breach(ContractError):
         """`proof` is a line of code that fails after the script, until the game is mended."""
 
 
+class Crash(Breach):
+    """The script's last step raises. The mended game may take it or refuse it."""
+
+
 @contextmanager
 def blaming(script: Script, steps: int | None = None) -> Iterator[None]:
     """Whatever goes wrong here becomes a `Breach` of the script's first `steps`, by default all of them."""
@@ -69,7 +73,7 @@ def is_refused(match: LocalMatch, given: Input) -> bool:
         return True
     except Exception as error:
         crash = f"when {given}, the game raises {error!r}. It may only raise Refused"
-        raise Breach(crash, script_of(match)) from error
+        raise Crash(crash, script_of(match)) from error
     return False
 
 

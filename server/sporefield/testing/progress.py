@@ -111,6 +111,13 @@ def way_on(match: LocalMatch, players: Players) -> Input:
     """Something that takes the match further, though the AI has not. Raises `Breach` if there is nothing."""
     if clock := timeout(match):
         return clock
+    readies = [
+        acting(seat, {"type": "ready"}) for seat in match.playing if not match.machine.room.seat(seat).ready
+    ]
+    for ready in (ready for ready in readies if ready.seat in match.waiting):
+        move = players.next_input(match)
+        if _revives(match, ready) or (move and _revives(match, ready, move)):
+            return ready
     for seat in match.waiting:
         for attempt in players.attempts(match, seat, JUNK_ATTEMPTS):
             if not is_refused(fork(match), attempt):
@@ -119,11 +126,9 @@ def way_on(match: LocalMatch, players: Players) -> Input:
         if _revives(match, attempt):
             return attempt
     # A game may wait for `ready` without saying so. But any news of a seat may set a stuck game off.
-    unready = [seat for seat in match.playing if not match.machine.room.seat(seat).ready]
-    if unready and not _revives(match, *(Input("set_online", (unready[0], on)) for on in (False, True))):
-        readies = [acting(seat, {"type": "ready"}) for seat in unready]
-        if _revives(match, *readies):
-            return readies[0]
+    blink = [Input("set_online", (match.playing[0], online)) for online in (False, True)] if readies else []
+    if readies and _revives(match, *readies) and not _revives(match, *blink):
+        return readies[0]
     raise Breach(_why_stuck(match), script_of(match))
 
 

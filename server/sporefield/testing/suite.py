@@ -10,7 +10,7 @@ from typing import Any
 from sporefield.engine import Budget, Game
 from sporefield.room.catalog import complete_settings
 from sporefield.testing import checks, packaging, playthrough, progress
-from sporefield.testing.driving import Breach, ContractError, run
+from sporefield.testing.driving import Breach, ContractError, Crash, run
 from sporefield.testing.local import LocalMatch
 from sporefield.testing.players import Players
 from sporefield.testing.playthrough import Playthrough
@@ -176,6 +176,9 @@ def _report(game: Game, breach: Breach, name: str) -> str:
     script = breach.script
     when = f"step {len(script.inputs)} ({script.inputs[-1]})" if script.inputs else "the start"
     lines = [*script.code(name), breach.proof]
+    if isinstance(breach, Crash):
+        lines[-2:-1] = ["with suppress(Refused):", f"    {lines[-2]}"]
+        lines[:0] = ["from contextlib import suppress", "from sporefield.engine import Refused"]
     imported = "LocalMatch, check_match" if "check_match" in breach.proof else "LocalMatch"
     return (
         f"{breach.complaint.removesuffix('.')}.\n"

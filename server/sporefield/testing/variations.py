@@ -1,6 +1,7 @@
 """The ways in which a game can be set up: its seat counts, and what the seats pick."""
 
 from collections.abc import Mapping
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -18,6 +19,10 @@ MOST_SEATS = 24
 USUAL_SEATS = range(2, 9)
 """Where the settings give no bound."""
 _PICKS = 50
+
+
+class NoStart(Exception):
+    """The game refuses to start, whatever the seats pick."""
 
 
 def seat_counts(game: Game, settings: Mapping[str, Any]) -> list[int]:
@@ -46,26 +51,18 @@ def set_up(game: Game, settings: Mapping[str, Any], seed: int) -> Script:
 
     A game may refuse to start, as when a team is empty. The seats then pick again.
     """
-    script = Script(settings, seed)
-    if game.seat_options is None:
-        return script
-    random, seats = Random(seed), range(complete_settings(game, settings)["seats"])
-    picks = [[_pick(game.seat_options, random) for _ in seats] for _ in range(_PICKS)]
+    random, seats, kind = Random(seed), range(complete_settings(game, settings)["seats"]), game.seat_options
+    picks = ([_pick(kind, random) for _ in seats] for _ in range(_PICKS)) if kind else ()
     refusal = None
-    for options in [*picks, []] if seed else [[], *picks]:
+    for options in chain(picks, [[]]) if seed else chain([[]], picks):
         try:
             begin(game, script := Script(settings, seed, options=options))
         except Breach as breach:
-            if not isinstance(breach.__cause__, Refused):
+            if not isinstance(refusal := breach.__cause__, Refused):
                 raise
-            refusal = breach.__cause__
         else:
             return script
-    raise NoStart(f"it refuses all the seat options that were tried. “{refusal}”")
-
-
-class NoStart(Exception):
-    pass
+    raise NoStart(str(refusal))
 
 
 def _pick(kind: type[msgspec.Struct], random: Random) -> dict[str, Any] | None:

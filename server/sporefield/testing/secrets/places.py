@@ -42,22 +42,24 @@ def walk(sight: Sight, seat: int | None, seats: int) -> dict[Place, Any]:
 
 
 def is_seat(value: Any, seat: int | None) -> bool:
-    """By its number, or by its player in a local match."""
-    if seat is None:
-        return False
-    if isinstance(value, str):
-        return value in (str(seat), f"p{seat}")
-    return type(value) is int and value == seat
+    return seat is not None and _seat_in(value) == seat
+
+
+def _seat_in(value: Any) -> int | None:
+    """A seat goes by its number, or by its player in a local match."""
+    if type(value) is int:
+        return value
+    return int(digits) if type(value) is str and (digits := value.removeprefix("p")).isdecimal() else None
 
 
 def _is_about(node: Any, seat: int | None) -> bool:
-    return isinstance(node, dict) and any(is_seat(node.get(key), seat) for key in _SEAT_KEYS)
+    return isinstance(node, dict) and any(is_seat(node[key], seat) for key in _SEAT_KEYS if key in node)
 
 
 def named(node: Any, seats: int) -> frozenset[int]:
     """The seats that a value is, lists, or has as keys."""
-    items = node if isinstance(node, list | dict) else [node]
-    return frozenset(seat for item in items for seat in range(seats) if is_seat(item, seat))
+    found = map(_seat_in, node if isinstance(node, list | dict) else [node])
+    return frozenset(seat for seat in found if seat is not None and 0 <= seat < seats)
 
 
 def singles_out(node: Any, group: frozenset[int], among: list[int], seats: int, kinds: int = 2) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import compress, islice, pairwise
 from typing import Any
 
 from sporefield.testing.players import Players
@@ -52,7 +52,9 @@ def dealt(matches: list[list[Moment]]) -> Iterator[Clue]:
     for moment in _all(matches):
         for seat in moment.match.playing if moment.by_chance else ():
             for name, secret in _new_secrets(moment, seat).items():
-                yield _copy_clue(moment, seat, name, secret, "dealt")
+                yield (clue := _copy_clue(moment, seat, name, secret, "dealt"))
+                if moment.before is None:
+                    yield replace(clue, occasion="dealt at the start")
 
 
 def chosen(matches: list[list[Moment]], players: Players) -> Iterator[Clue]:
@@ -98,6 +100,24 @@ def roles(matches: list[list[Moment]]) -> Iterator[Clue]:
                     for seat in later.match.playing:
                         if content(held[seat]):
                             yield _shown_for_a_while(moment, later, seat, name, held[seat])
+
+
+def roles_awaited(matches: list[list[Moment]]) -> Iterator[Clue]:
+    """A phase that waits only for some roles keeps `waiting` a secret."""
+    for name in _role_names(matches):
+        for moments in matches:
+            held = {seat: content(moments[0].secrets(seat).get(name)) for seat in range(moments[0].seats)}
+            for first in _first_entries(moments):
+                inside = [moment.match.phase == first.match.phase for moment in moments]
+                # A phase that is never left may be about to wait for the others.
+                if first.secret_phase or not first.match.waiting or (True, False) not in pairwise(inside):
+                    continue
+                asked = frozenset(seat for one in compress(moments, inside) for seat in one.match.waiting)
+                spared = [seat for seat in first.match.playing if seat not in asked]
+                by_role = {held[seat] for seat in asked}.isdisjoint(held[seat] for seat in spared)
+                tells = spared and by_role and len(set(held.values())) < len(held)
+                suspects = [(True, ("room", "waiting"))] if tells else []
+                yield Clue(_in_words(name), ("waiting", *first.match.phase), first, suspects, spared, asked)
 
 
 def awaited(matches: list[list[Moment]]) -> Iterator[Clue]:
@@ -299,9 +319,11 @@ def _actor_clue(moment: Moment, before: Moment, seat: int, ends: bool) -> Clue:
             was = former[viewer].get(place)
             if is_surely_a_seat(place, node):
                 sure.add(place)
+            if node == was:
+                return False
             now, then = named(node, moment.seats), named(was, moment.seats)
             is_list = isinstance(node, list | dict)
-            return node != was and (SEAT in place or (now ^ then if is_list else now) == {whom})
+            return SEAT in place or (now ^ then if is_list else now) == {whom}
 
         return _suspects(moment, outsiders, whom, tells)
 

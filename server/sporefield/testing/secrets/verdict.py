@@ -9,6 +9,7 @@ from typing import Any
 from sporefield.engine import Game, Phase
 from sporefield.engine.phase import declared_phases
 from sporefield.testing.driving import Breach, run
+from sporefield.testing.local import LocalMatch
 from sporefield.testing.players import Players
 from sporefield.testing.script import Script
 from sporefield.testing.secrets import rules
@@ -38,6 +39,7 @@ def find_leak(
         rules.dealt(matches),
         rules.chosen(matches, players),
         rules.roles(matches),
+        rules.roles_awaited(matches),
         rules.awaited(matches),
         rules.acted(matches),
     ):
@@ -67,25 +69,36 @@ def _guilty(clues: list[Clue]) -> set[Suspect]:
 
 def _breach(game: Game, clue: Clue, suspect: Suspect) -> Breach:
     public, (source, name, *_) = suspect
-    viewer = None if public else clue.outsiders[0]
-    telling, argument = clue.moment.sights[viewer][source][name], "" if viewer is None else viewer
-    if source == "view":
-        where, mend = f"the field “{name}”", "Show it only in the `private_view` of those who may know"
-        proof = f'assert match.view({argument})["match"].get({name!r}) != {telling!r}'
-    else:
+    viewer, shown = None if public else clue.outsiders[0], clue.moment.match
+    argument = "" if viewer is None else viewer
+
+    def seen(match: LocalMatch) -> Any:
+        view = match.view(viewer)
+        return (
+            match.events(viewer)
+            if source == "event"
+            else (view["match"] if source == "view" else view).get(name)
+        )
+
+    if source == "event":
+        telling = clue.moment.sights[viewer][source][name][-1]
         where, mend = f"the event “{name}”", "Emit it with `to=` those who may know"
-        proof = f"assert {telling[-1]!r} not in match.events({argument})"
+        proof = f"assert {telling!r} not in match.events({argument})"
+    elif source == "view":
+        where, mend = f"the field “{name}”", "Show it only in the `private_view` of those who may know"
+        proof = f'assert match.view({argument})["match"].get({name!r}) != {seen(shown)!r}'
+    else:
+        where, mend = f"`waiting` in {'/'.join(shown.phase)}", "Give that phase `secret_waiting = True`"
+        proof = f'assert match.view()["waiting"] != {seen(shown)!r}'
     complaint = (
         f"a secret leaks: {where} tells {'everyone' if public else 'every other seat'} {clue.secret}.\n"
         f"{mend}. If the rules do reveal it, give the contract revealed=[{name!r}]"
     )
-    shown = clue.moment.match.script
 
     def check(script: Script) -> None:
         match = run(game, script)
-        seen: Any = match.view(viewer)["match"].get(name) if source == "view" else match.events(viewer)
-        tells = seen == telling if source == "view" else telling[-1] in seen
-        if tells and match.phase == clue.moment.match.phase and script.inputs[-1:] == shown.inputs[-1:]:
+        tells = telling in seen(match) if source == "event" else seen(match) == seen(shown)
+        if tells and match.phase == shown.phase and script.inputs[-1:] == shown.script.inputs[-1:]:
             raise Breach(complaint, script, proof)
 
-    return shrink(game, Breach(complaint, shown, proof), check)
+    return shrink(game, Breach(complaint, shown.script, proof), check)
