@@ -1,6 +1,7 @@
 """Looks for a declared secret that leaks.
 
 One match proves nothing, because a public number may equal a secret by luck, and a game may reveal what it
-likes in the end. So `moments` plays the beginnings of many matches, `rules` lists the places that could be
-telling a secret at each moment when it should be safe, and `verdict` blames a place that does so every time.
+likes in the end. So `moments` plays the beginnings of many matches, and `rules` picks the moments at which a
+secret should be safe. `clues` lists the places that could be telling it then, and `verdict` blames a place
+that does so every time.
 """

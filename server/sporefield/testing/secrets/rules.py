@@ -1,50 +1,23 @@
-"""When a secret should be safe, and which places could be telling it then."""
+"""When a secret should be safe. Each rule gives a clue for every such moment."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import compress, islice, pairwise
 from typing import Any
 
 from sporefield.testing.players import Players
+from sporefield.testing.secrets.clues import Clue, Name, Suspect, actor_clue, copy_clue, group_clue, in_words
 from sporefield.testing.secrets.moments import Moment
 from sporefield.testing.secrets.places import (
-    SEAT,
-    Place,
     content,
     holds,
-    is_surely_a_seat,
     named,
-    singles_out,
     walk,
 )
-
-Name = tuple[str, str]
-"""A private field or event: `view` or `event`, and its name."""
-Suspect = tuple[bool, Place]
-"""Whether watchers get it too, or only all the other seats; and where."""
 
 OTHER_MOVES = 3
 MOST_CHOICES = 48
 """For how many secret choices other moves are tried."""
-
-
-@dataclass(frozen=True)
-class Clue:
-    """The places that could be telling a secret at one moment."""
-
-    secret: str
-    """In words, with the name of a private field or event in quotes."""
-    occasion: Hashable
-    """A place is blamed if it is a suspect on every occasion of one kind."""
-    moment: Moment
-    suspects: Collection[Suspect]
-    outsiders: list[int]
-    value: Hashable
-    """The secret. A suspect that follows many different values does not do so by luck."""
-    case: Hashable = None
-    """Only values of one case count as different: each seat's own colour never varies."""
-    sure: Collection[Suspect] = ()
-    """Suspects that plainly name seats, and need no variety."""
 
 
 def dealt(matches: list[list[Moment]]) -> Iterator[Clue]:
@@ -52,7 +25,7 @@ def dealt(matches: list[list[Moment]]) -> Iterator[Clue]:
     for moment in _all(matches):
         for seat in moment.match.playing if moment.by_chance else ():
             for name, secret in _new_secrets(moment, seat).items():
-                yield (clue := _copy_clue(moment, seat, name, secret, "dealt"))
+                yield (clue := copy_clue(moment, seat, name, secret, "dealt"))
                 if moment.before is None:
                     yield replace(clue, occasion="dealt at the start")
 
@@ -77,7 +50,7 @@ def chosen(matches: list[list[Moment]], players: Players) -> Iterator[Clue]:
                 worlds.setdefault(content(other.secrets(seat)[name]), other)
         for value, world in worlds.items():
             secret = world.secrets(seat)[name]
-            clue = _copy_clue(world, seat, name, secret, "chosen")
+            clue = copy_clue(world, seat, name, secret, "chosen")
             suspects = {*clue.suspects}
             if _is_the_move(world, secret):
                 suspects |= _all_that_differs(list(worlds.values()))
@@ -117,7 +90,7 @@ def roles_awaited(matches: list[list[Moment]]) -> Iterator[Clue]:
                 by_role = {held[seat] for seat in asked}.isdisjoint(held[seat] for seat in spared)
                 tells = spared and by_role and len(set(held.values())) < len(held)
                 suspects = [(True, ("room", "waiting"))] if tells else []
-                yield Clue(_in_words(name), ("waiting", *first.match.phase), first, suspects, spared, asked)
+                yield Clue(in_words(name), ("waiting", *first.match.phase), first, suspects, spared, asked)
 
 
 def awaited(matches: list[list[Moment]]) -> Iterator[Clue]:
@@ -127,7 +100,7 @@ def awaited(matches: list[list[Moment]]) -> Iterator[Clue]:
             group, playing = frozenset(moment.match.waiting), moment.match.playing
             if moment.secret_phase and group and group != set(playing) and not _picked_openly(moment, group):
                 secret = f"who is waited for in {'/'.join(moment.match.phase)}"
-                yield _group_clue(secret, "awaited", moment, group, 2)
+                yield group_clue(secret, "awaited", moment, group, 2)
 
 
 def acted(matches: list[list[Moment]]) -> Iterator[Clue]:
@@ -146,17 +119,13 @@ def acted(matches: list[list[Moment]]) -> Iterator[Clue]:
                 continue
             moved.add((before.secret_phase, seat))
             ends = moment.secret_phase != before.secret_phase
-            clue = _actor_clue(moment, before, seat, ends)
+            clue = actor_clue(moment, before, seat, ends)
             may_tell = ends and not _has_a_waking_role(seat, before, moments[0], role_names)
             yield replace(clue, suspects=(), sure=()) if may_tell else clue
 
 
 def _all(matches: list[list[Moment]]) -> Iterator[Moment]:
     return (moment for moments in matches for moment in moments)
-
-
-def _in_words(name: Name) -> str:
-    return f"a seat's private {'field' if name[0] == 'view' else 'event'} “{name[1]}”"
 
 
 def _new_secrets(moment: Moment, seat: int) -> dict[Name, Any]:
@@ -189,38 +158,6 @@ def _all_that_differs(worlds: list[Moment]) -> set[Suspect]:
     }
 
 
-def _suspects(
-    moment: Moment,
-    outsiders: Iterable[int],
-    seat: int | None,
-    tells: Callable[[int | None, Place, Any], bool],
-) -> set[Suspect]:
-    """The places that tell a watcher, and those that tell every one of the `outsiders`."""
-
-    def telling(viewer: int | None) -> set[Place]:
-        seen = walk(moment.sights[viewer], seat, moment.seats)
-        return {place for place, node in seen.items() if tells(viewer, place, node)}
-
-    common: set[Place] | None = None
-    for viewer in outsiders:
-        common = telling(viewer) if common is None else common and common & telling(viewer)
-    return {(True, place) for place in telling(None)} | {(False, place) for place in common or ()}
-
-
-def _copy_clue(moment: Moment, seat: int, name: Name, secret: Any, occasion: Hashable) -> Clue:
-    former = walk(moment.before.sights[None], seat, moment.seats) if moment.before else {}
-
-    def tells(viewer: int | None, place: Place, node: Any) -> bool:
-        if viewer is not None and SEAT not in place and moment.secrets(viewer).get(name) == secret:
-            return False  # The seats share it, and keep it from watchers.
-        was_public = viewer is None and place[0] == "view" and former.get(place) == node
-        return holds(node, secret) and not was_public
-
-    outsiders = [other for other in moment.match.playing if other != seat]
-    suspects = _suspects(moment, outsiders, seat, tells)
-    return Clue(_in_words(name), occasion, moment, suspects, outsiders, content(secret), seat)
-
-
 def _role_names(matches: list[list[Moment]]) -> list[Name]:
     names = {
         name: True for start, *_ in matches for seat in range(start.seats) for name in start.secrets(seat)
@@ -247,7 +184,7 @@ def _return_from(moment: Moment, moments: list[Moment]) -> Moment | None:
 
 
 def _shown_for_a_while(moment: Moment, later: Moment, seat: int, name: Name, secret: Any) -> Clue:
-    clue = _copy_clue(moment, seat, name, secret, tuple(moment.match.phase))
+    clue = copy_clue(moment, seat, name, secret, tuple(moment.match.phase))
     still = walk(later.sights[None], seat, later.seats)
     # An event cannot be taken back, so it is a reveal. So is a field that stays.
     suspects = [one for one in clue.suspects if one[1][0] == "view" and not holds(still.get(one[1]), secret)]
@@ -261,27 +198,8 @@ def _holder_clues(moment: Moment, name: Name, held: dict[int, Any]) -> Iterator[
         for value in sorted(values):
             group = frozenset(seat for seat in playing if content(held[seat]) == value)
             if group and group != set(playing):
-                secret = f"which seats have {', '.join(value) or 'nothing'} as {_in_words(name)}"
-                yield _group_clue(secret, tuple(moment.match.phase), moment, group, len(values))
-
-
-def _group_clue(secret: str, occasion: Hashable, moment: Moment, group: frozenset[int], kinds: int) -> Clue:
-    playing, seats = moment.match.playing, moment.seats
-    outsiders, sure = [seat for seat in playing if seat not in group], set[Place]()
-
-    def tells(viewer: int | None, place: Place, node: Any) -> bool:
-        names_the_rest = (
-            viewer is None
-            and isinstance(node, list)
-            and sorted(map(repr, node)) == sorted(map(repr, outsiders))
-        )
-        if is_surely_a_seat(place, node):
-            sure.add(place)
-        return names_the_rest or singles_out(node, group, playing, seats, kinds)
-
-    suspects = _suspects(moment, outsiders, None, tells)
-    plain = [one for one in suspects if one[1] in sure and moment.match.game.has_secret_waiting]
-    return Clue(secret, occasion, moment, suspects, outsiders, group, sure=plain)
+                secret = f"which seats have {', '.join(value) or 'nothing'} as {in_words(name)}"
+                yield group_clue(secret, tuple(moment.match.phase), moment, group, len(values))
 
 
 def _picked_openly(moment: Moment, group: frozenset[int]) -> bool:
@@ -304,33 +222,3 @@ def _has_a_waking_role(seat: int, moment: Moment, start: Moment, role_names: lis
         if len(set(others)) < max(len(others), 2) and content(start.secrets(seat).get(name)) not in others:
             return True
     return False
-
-
-def _actor_clue(moment: Moment, before: Moment, seat: int, ends: bool) -> Clue:
-    outsiders, sure = [other for other in moment.match.playing if other != seat], set[Place]()
-
-    def pointing_at(whom: int) -> set[Suspect]:
-        former = {
-            viewer: walk({"view": before.sights[viewer]["view"]}, whom, moment.seats)
-            for viewer in (None, *outsiders)
-        }
-
-        def tells(viewer: int | None, place: Place, node: Any) -> bool:
-            was = former[viewer].get(place)
-            if is_surely_a_seat(place, node):
-                sure.add(place)
-            if node == was:
-                return False
-            now, then = named(node, moment.seats), named(was, moment.seats)
-            is_list = isinstance(node, list | dict)
-            return SEAT in place or (now ^ then if is_list else now) == {whom}
-
-        return _suspects(moment, outsiders, whom, tells)
-
-    # What changes for every seat tells of none.
-    suspects = pointing_at(seat) - (pointing_at(outsiders[0]) if outsiders else set())
-    assert moment.given is not None and moment.given.action is not None
-    secret = f"who acted in {'/'.join(before.match.phase)}"
-    occasion = moment.given.action["type"], ends
-    plain = [one for one in suspects if one[1] in sure]
-    return Clue(secret, occasion, moment, suspects, outsiders, seat, sure=plain)

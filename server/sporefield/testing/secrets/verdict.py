@@ -13,8 +13,8 @@ from sporefield.testing.local import LocalMatch
 from sporefield.testing.players import Players
 from sporefield.testing.script import Script
 from sporefield.testing.secrets import rules
+from sporefield.testing.secrets.clues import Clue, Suspect
 from sporefield.testing.secrets.moments import Moment, play
-from sporefield.testing.secrets.rules import Clue, Suspect
 from sporefield.testing.shrinking import shrink
 
 MATCHES = 24
