@@ -251,9 +251,17 @@ class Match(Phase[Table, Village]):
             return
         team = self.dealt("wolf") if wolves else self.dealt("seer", "villager")
         winners = [seat for seat in team if not self.table.seat(seat).resigned]
-        places = [1 if seat in winners else 2 for seat in range(len(self.state.roles))]
-        self.table.finish(winners, "wolves" if wolves else "village", places=places)
+        self.table.finish(winners, "wolves" if wolves else "village", scores=self.scores())
         self.set_child(Over)
+
+    def scores(self) -> list[int]:
+        """A point for each vote against the other team."""
+        pack, scores = self.dealt("wolf"), [0] * len(self.state.roles)
+        for entry in self.state.diary:
+            for ballot in entry.ballots:
+                if ballot.target is not None and (ballot.seat in pack) != (ballot.target in pack):
+                    scores[ballot.seat] += 1
+        return scores
 
     def view(self) -> dict[str, object]:
         return {

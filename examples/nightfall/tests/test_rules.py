@@ -105,8 +105,9 @@ def test_the_village_wins_with_those_that_it_lost_but_not_with_one_who_resigned(
     match.act(quitter, RESIGN)
     banish(match, wolf)
     assert match.outcome.reason == "village"
-    assert match.outcome.places == [2 if seat in (wolf, quitter) else 1 for seat in range(6)]
-    assert innocent in match.outcome.winners
+    assert match.outcome.winners == [seat for seat in range(6) if seat not in (wolf, quitter)]
+    # The wolf scored on the first day, and those who were still there on the second.
+    assert match.outcome.scores == [int(seat in (wolf, *match.playing)) for seat in range(6)]
     assert match.view()["match"]["roles"][wolf] == "wolf"
 
 

@@ -42,7 +42,7 @@ function noteOn({ match, phase, today, people, seat }, n) {
   const { fate, role } = people[n];
   if (phase === "over") return [fate ? `${ROLES[role]}, ${fate.toLowerCase()}` : ROLES[role]];
   const ballot = phase === "verdict" ? today.ballots.find((one) => one.seat === n) : n === seat && match.my_ballot;
-  if (ballot) return ballot.target === null ? ["abstained"] : ["voted for", ballot.target];
+  if (ballot) return ballot.target === null ? ["abstained"] : ["voted against", ballot.target];
   if (fate) return [fate];
   if (phase === "verdict") return ["did not vote"];
   const prowl = match.prowls?.find((one) => one.seat === n);

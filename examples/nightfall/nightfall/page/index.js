@@ -108,7 +108,8 @@ export function mountReplayPanel(element, { moments }) {
 }
 
 export function explainOutcome({ outcome }) {
-  return outcome.reason === "wolves" ? "The wolves have taken the village." : "No wolf is left.";
+  const ending = outcome.reason === "wolves" ? "The wolves have taken the village." : "No wolf is left.";
+  return `${ending} Each vote against the other team scored a point.`;
 }
 
 /** A replay stops where something can be seen, and so skips the nights' moves and the sealed votes. */

@@ -19,8 +19,8 @@ function movesOf({ phase, match, people }, target) {
     if (target === null) return [["Keep quiet", { type: "keep_quiet" }]];
     const say = (claim) => ({ type: "say", claim, about: target });
     return [
-      ["Suspect", say("suspect"), "nf-main"],
-      ["Trust", say("trust"), "nf-main"],
+      ["Suspect", say("suspect"), "nf-main nf-against"],
+      ["Trust", say("trust"), "nf-main nf-for"],
       ["I saw a wolf", say("saw_wolf")],
       ["I saw no wolf", say("saw_no_wolf")],
     ];
