@@ -7,10 +7,11 @@ import time
 from html import escape
 
 import jwt
-from aiohttp import ClientError, ClientSession, web
+from aiohttp import ClientError, web
+from aiohttp import request as request_to
 from standardwebhooks.webhooks import Webhook, WebhookVerificationError
 
-SITE = os.environ.get("CLUB_SITE", "http://127.0.0.1:8765")
+SITE = os.environ.get("CLUB_SITE", "http://127.0.0.1:8765").rstrip("/")
 API = os.environ.get("CLUB_API", "http://127.0.0.1:8767")
 API_KEY, JWT_SECRET = os.environ["SPOREFIELD_API_KEY"], os.environ["SPOREFIELD_JWT_SECRET"]
 WEBHOOK = Webhook(os.environ["SPOREFIELD_WEBHOOK_SECRET"])
@@ -26,13 +27,13 @@ input { width: 100%% } button, label { flex: none } button { background: #28508c
 table { width: 100%%; border-spacing: 0 .4rem; text-align: right } tr > :first-child { text-align: left }
 </style><main><h1>Tuesday Club</h1><section>%s</section><section><h2>The table</h2>
 <table><tr><th>Member<th width="80">Played<th width="80">Points%s</table></section></main>"""
-SIGN_IN = """<h2>Welcome</h2><form method="post" action="/sign-in"><label for="name">Name</label>
+SIGN_IN = """<h2>Welcome</h2><form method="post"><label for="name">Name</label>
 <input id="name" name="name" maxlength="40" required><button>Sign in</button></form>"""
 
 routes, db = web.RouteTableDef(), sqlite3.connect("club.db", isolation_level=None)
 db.executescript("""
     create table if not exists members (id text primary key, name text unique collate nocase, cookie text);
-    create table if not exists pairings (room text primary key, one text, other text, made real);
+    create table if not exists pairings (room text, one text, other text, unique (one, other));
     create table if not exists results (delivery text, member text, points real, unique (delivery, member))
 """)
 
@@ -43,15 +44,29 @@ def member(request: web.Request) -> tuple[str, str] | None:
 
 
 def room_of(*pair: str) -> str | None:
-    """A room that nobody uses closes after a day."""
-    query = "select room from pairings where one = ? and other = ? and made > ?"
-    return next(db.execute(query, [*sorted(pair), time.time() - 86_400]), [None])[0]
+    return next(db.execute("select room from pairings where one = ? and other = ?", sorted(pair)), [None])[0]
+
+
+def enter(me: tuple[str, str], path: str) -> web.HTTPSeeOther:
+    token = jwt.encode({"sub": me[0], "name": me[1], "exp": int(time.time()) + 60}, JWT_SECRET, "HS256")
+    return web.HTTPSeeOther(f"{SITE}/{path.lstrip('/')}#jwt={token}")
+
+
+async def api(method: str, path: str, order: object = None, key: str = "") -> dict[str, str]:
+    headers = {"Authorization": f"Bearer {API_KEY}", "Idempotency-Key": key}
+    try:
+        async with request_to(method, f"{API}/v1{path}", json=order, headers=headers) as reply:
+            return dict(await reply.json())
+    except ClientError:
+        raise web.HTTPBadGateway(text="The game server does not answer. Try again.") from None
 
 
 @routes.get("/")
 async def home(request: web.Request) -> web.Response:
     top = SIGN_IN
     if me := member(request):
+        if wanted := request.query.get("next"):  # The game server has sent them here to sign in.
+            raise enter(me, wanted)
         rivals = db.execute("select id, name from members where id != ? order by name", me[:1]).fetchall()
         top = f"<h2>Hello, {escape(me[1])}</h2>" + ("" if rivals else "Reload once a rival has signed in.")
         for rival, name in rivals:
@@ -61,10 +76,12 @@ async def home(request: web.Request) -> web.Response:
     table = db.execute("""select name, count(points), total(points) from members
         left join results on member = id group by id order by 3 desc, name""")
     rows = "".join(f"<tr><td>{escape(name)}<td>{played}<td>{points:g}" for name, played, points in table)
-    return web.Response(text=PAGE % (top, rows), content_type="text/html")
+    return web.Response(
+        text=PAGE % (top, rows), content_type="text/html", headers={"Cache-Control": "no-store"}
+    )
 
 
-@routes.post("/sign-in")
+@routes.post("/")
 async def sign_in(request: web.Request) -> web.Response:
     """Your own sign-in goes here. This one believes whatever name it is given."""
     if not (name := " ".join(str((await request.post()).get("name", "")).split())[:40]):
@@ -73,7 +90,7 @@ async def sign_in(request: web.Request) -> web.Response:
         "insert or ignore into members values (?, ?, ?)", [secrets.token_hex(8), name, secrets.token_hex()]
     )
     (cookie,) = db.execute("select cookie from members where name = ?", [name]).fetchone()
-    response = web.Response(status=303, headers={"Location": "/"})
+    response = web.Response(status=303, headers={"Location": request.path_qs})
     response.set_cookie("club", cookie, httponly=True, samesite="Lax")
     return response
 
@@ -84,29 +101,16 @@ async def play(request: web.Request) -> web.Response:
     rival = db.execute("select id, name from members where id = ?", [request.match_info["rival"]]).fetchone()
     if not (me and rival):
         raise web.HTTPSeeOther("/")
-    if not room_of(me[0], rival[0]):
+    room = room_of(me[0], rival[0])
+    # A room that closes without a result sends no webhook, so ask whether it is still there.
+    if not room or (await api("GET", f"/rooms/{room}")).get("code") == "not_found":
         order = GAME | {"seats": [{"user": user, "name": name} for user, name in (me, rival)]}
         # The form's key makes a double click open one room.
-        headers = {
-            "Authorization": f"Bearer {API_KEY}",
-            "Idempotency-Key": str((await request.post()).get("key")),
-        }
-        try:
-            async with (
-                ClientSession() as http,
-                http.post(f"{API}/v1/rooms", json=order, headers=headers) as reply,
-            ):
-                answer = await reply.json()
-        except ClientError:
-            raise web.HTTPBadGateway(text="The game server does not answer. Try again.") from None
-        if not reply.ok:
+        answer = await api("POST", "/rooms", order, str((await request.post()).get("key")))
+        if not (room := answer.get("room")):
             raise web.HTTPBadGateway(text=answer["message"])
-        db.execute(
-            "replace into pairings values (?, ?, ?, ?)",
-            [answer["room"], *sorted([me[0], rival[0]]), time.time()],
-        )
-    token = jwt.encode({"sub": me[0], "name": me[1], "exp": int(time.time()) + 300}, JWT_SECRET, "HS256")
-    raise web.HTTPSeeOther(f"{SITE}/r/{room_of(me[0], rival[0])}#jwt={token}")
+        db.execute("replace into pairings values (?, ?, ?)", [room, *sorted([me[0], rival[0]])])
+    raise enter(me, f"/r/{room}")
 
 
 @routes.post("/results")

@@ -11,7 +11,7 @@ from playwright.async_api import expect
 from standardwebhooks.webhooks import Webhook
 
 from tests.browser.helpers import address_of, button, check_accessible, heading, in_match, region, resign
-from tests.support.back_end import SECRETS, webhooks
+from tests.support.back_end import SECRETS, Api, webhooks
 from tests.support.checkout import ROOT
 from tests.support.node import clean_environment
 from tests.support.processes import Process, free_port
@@ -46,6 +46,7 @@ async def table(page):
 async def test_two_members_are_paired_play_and_are_counted_once(browse, start_site, stage, redis_server):
     port, api_port = free_port(), free_port()
     flags = "--title", "Tuesday Club", "--games", "sporefield", "--no-guests", "--api-port", api_port
+    flags += "--sign-in-url", f"http://127.0.0.1:{port}"
     site = start_site(*flags, "--webhook", f"http://127.0.0.1:{port}/results", env=SECRETS)
     addresses = {"CLUB_SITE": address_of(site), "CLUB_API": f"http://127.0.0.1:{api_port}"}
     club = stage.enter_context(Club(stage.folder, port, **addresses))
@@ -58,11 +59,23 @@ async def test_two_members_are_paired_play_and_are_counted_once(browse, start_si
 
     await button(ada, "Challenge").click()
     await expect(ada).to_have_url(re.compile(r"/r/\w+$"))
+    closed = ada.url
+    assert Api(api_port)("DELETE", f"/v1/rooms/{closed.rpartition('/')[2]}").status == 204
+    await ada.goto("/")
+    await button(ada, "Join the match").click()
+    await expect(ada).to_have_url(re.compile(r"/r/\w+$"))
+    assert ada.url != closed
     await expect(ada.get_by_text("Grace <b>").first).to_be_visible()
     await grace.reload()
     await check_accessible(grace)
     await button(grace, "Join the match").click()
     await in_match(ada, grace)
+    friend = await browse(at=club, outages=True)
+    await friend.goto(ada.url)
+    await friend.get_by_role("link", name="Sign in").click()
+    await friend.get_by_label("Name").fill("Zoe")
+    await button(friend, "Sign in").click()
+    await expect(friend).to_have_url(ada.url)
     await button(grace, "Pass").click()
     await resign(grace)
     await expect(region(ada, "Result")).to_be_visible()
@@ -74,14 +87,14 @@ async def test_two_members_are_paired_play_and_are_counted_once(browse, start_si
         await ada.goto("/")
         return await table(ada)
 
-    assert await delivered(1) == [["Ada", "1", "1"], ["Grace <b>", "1", "0"]]
-    await expect(button(ada, "Challenge")).to_be_visible()
+    assert await delivered(1) == [["Ada", "1", "1"], ["Grace <b>", "1", "0"], ["Zoe", "0", "0"]]
+    await expect(button(ada, "Challenge")).to_have_count(2)
     with redis_server.client() as redis:
         (key,) = redis.keys("*:match:*")
     await webhooks(redis_server, "resend", key.decode().rpartition(":")[2])
     with pytest.raises(urllib.error.HTTPError, match="401"):
         club.post_result("{}", b"not the club's secret")
-    assert await delivered(2) == [["Ada", "1", "1"], ["Grace <b>", "1", "0"]]
+    assert await delivered(2) == [["Ada", "1", "1"], ["Grace <b>", "1", "0"], ["Zoe", "0", "0"]]
     assert "Traceback" not in club.log
 
 

@@ -27,6 +27,7 @@ from sporefield.room.catalog import find_game
 from sporefield.server import StartupError, serve
 from tests.server.riddle import riddle
 from tests.support.checkout import ROOT
+from tests.support.guide import extract
 from tests.support.node import clean_environment
 from tests.support.processes import free_port
 from tests.support.site import last_view, unpack_frames
@@ -273,3 +274,11 @@ def test_the_example_in_the_docs_runs(tmp_path):
     example = (ROOT / "docs/reference/embedding.md").read_text().split("```python")[1].partition("```")[0]
     printed = subprocess.check_output([sys.executable, "-c", example], cwd=tmp_path, text=True)
     assert re.fullmatch(r"http://127.0.0.1:\d+/r/\w{5}\n", printed)
+
+
+@pytest.mark.slow
+def test_the_reference_pages_own_test_passes(tmp_path):
+    folder = extract("reference/embedding.md", tmp_path / "own")
+    command = [sys.executable, "-m", "pytest", "-p", "no:schemathesis", "--basetemp", tmp_path / "run"]
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert "1 passed" in result.stdout, result.stdout
