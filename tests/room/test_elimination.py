@@ -46,10 +46,10 @@ def test_an_eliminated_seat_cannot_be_claimed_but_can_claim(dawn):
 
 
 def test_the_last_seat_in_play_wins_by_resignation_with_no_places(dawn):
-    dawn.act("ben", "resign")
+    dawn.act("ada", "resign")
     dawn.act("cy", "resign")
     outcome = dawn.view()["outcome"]
-    assert (outcome["winners"], outcome["places"], outcome["scores"]) == ([0], None, None)
+    assert (outcome["winners"], outcome["places"], outcome["scores"]) == ([1], None, None)
 
 
 @pytest.mark.parametrize("onward", ["rematch", "to_lobby"])
@@ -76,3 +76,12 @@ def test_wrong_places_or_scores_fail_the_step(dawn, places, scores, fault):
     with pytest.raises(ValueError, match=fault):
         dawn.machine.room_step(dawn.now, Room.finish, [0], "won", places, scores)
     assert dawn.phase == "day"
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_a_match_that_the_game_ends_for_a_departure_is_aborted_if_that_seat_never_moved(open_village, moved):
+    table = open_village(wolves=[1]).start(*GUESTS)
+    if moved:
+        table.act("ben", "bite", seat=3)
+    record = table.act("ben", "resign").record
+    assert (record.reason, record.aborted) == ("hats", not moved)

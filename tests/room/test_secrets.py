@@ -56,7 +56,7 @@ def test_events_for_several_groups_keep_their_order(open_village):
         room.emit(Howl(0), to=[0])
         room.emit(Howl(1), Howl(2), to=(seat for seat in (0, 1)))
         room.emit(Dusk())
-        room.emit(Howl(3), to=[1])
+        room.emit(Howl(3), to=1)
         room.emit(Howl(4), to=[])
 
     change = table.machine.room_step(table.now, speak)

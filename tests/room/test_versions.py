@@ -97,3 +97,12 @@ class Required(msgspec.Struct):
 def test_a_wrong_declaration_fails_at_once(fields, fault):
     with pytest.raises(TypeError, match=fault):
         replace(village.first, **fields)
+
+
+@pytest.mark.parametrize("aborted", [True, False])
+def test_a_match_that_its_game_ended_for_a_departure_replays_as_it_was_counted(aborted):
+    match = LocalMatch(village.first, {"wolves": [1]})
+    match.act(1, {"type": "resign"})
+    record, steps = match.recorded()
+    last = frames(msgspec.structs.replace(record, aborted=aborted), steps)[-1]
+    assert last.view["outcome"]["aborted"] == aborted

@@ -110,6 +110,10 @@ class Village(Phase[Table, Rules]):
         self.state = Rules(seats=settings.seats, wolves=settings.wolves, night_seconds=settings.night_seconds)
         self.set_child(Night)
 
+    def on_seat_change(self, seat):
+        if self.table.seat(seat).resigned and self.state.wolves == (seat,):
+            self.end()
+
     def view(self):
         hats = [self.table.seat(seat).options.colour for seat in range(self.state.seats)]
         return {"hats": hats, "points": self.points, "wolf": None}

@@ -114,12 +114,12 @@ class Phase(Generic[ParentT, StateT]):
     def child(self) -> Phase[Any, Any] | None:
         return self._tree.child_of(self)
 
-    def emit(self, *events: Event, to: Iterable[int] | None = None) -> None:
-        """Tell everyone, or only the seats in `to`."""
+    def emit(self, *events: Event, to: Iterable[int] | int | None = None) -> None:
+        """Tell everyone, or only the seat or seats in `to`."""
         if to is None:
             self._tree.events += events
         else:
-            self._tree.whisper(events, frozenset(to))
+            self._tree.whisper(events, frozenset([to] if isinstance(to, int) else to))
 
     def set_child(
         self, child: type[Enterable[Arguments]], *args: Arguments.args, **kwargs: Arguments.kwargs

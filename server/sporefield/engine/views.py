@@ -82,7 +82,10 @@ def capture(
             secrets = phase.private_view(seat)
             for name in secrets:
                 if match.get(name) != _NIL:
-                    raise TypeError(f"the private field “{name}” must be None in the public view")
+                    raise TypeError(
+                        f"the private field “{name}” must be None in the public view. "
+                        f'{type(phase).__name__}.private_view returns it, so view() needs "{name}": None'
+                    )
                 private.setdefault(player, {})[name] = _encode(secrets[name])
     awaited = {player: seat for seat, player in seated if seat in waiting} if secret_waiting else None
     return Views(root, waiting, match, private, awaited)

@@ -90,7 +90,8 @@ def _broken(record: MatchRecord, fault: str) -> Refused:
 def _begin(room: Room, record: MatchRecord) -> None:
     room.begin_match(record.seed, game_played(record))
     room.state.paired = record.rated
-    if not record.departures:  # The older release that ended this match counted it, moves or no moves.
+    # The first release counted every match, and a later build every match that left two seats in play.
+    if not record.departures or (record.departures.count(None) > 1 and not record.aborted):
         for index in range(len(record.entrants)):
             room.state.seat(index).acts = 1
     assert room.state.recording is not None

@@ -74,7 +74,7 @@ class _HaltedRoom(Room):
             roster.pass_on_host(self)
         return StepResult(room_changed=True, taped=None, record=None)
 
-    def emit(self, *events: Event, to: Iterable[int] | None = None) -> None:
+    def emit(self, *events: Event, to: Iterable[int] | int | None = None) -> None:
         now = cast(_RootOnly, self._tree).real_now
         super().emit(
             *(msgspec.structs.replace(e, at=now) if isinstance(e, Said) else e for e in events), to=to

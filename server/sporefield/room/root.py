@@ -119,7 +119,7 @@ class Room(Phase[None, RoomState]):
         by_departure = result.by_resignation(state, self.game, self.playing()) if step.departed else None
         ending, record = step.ending or by_departure, None
         if ending is not None and self.in_match:
-            aborted = by_departure is not None and any(not state.seat(seat).acts for seat in step.departed)
+            aborted = any(not state.seat(seat).acts for seat in step.departed)
             record = self._end_match(result.record_of(state, self.game, self.now, ending, aborted))
         if step.room_changed and not state.closed:
             self._follow_roster()
