@@ -59,7 +59,7 @@ async def test_a_user_can_be_banned_before_signing_in_or_after_deleting_their_pl
     await (await sign_in(site, "cy")).ok("delete_me")
     for user in ("cy", "stranger"):
         assert "ban --user SUB" in await players("ban", user, status=1)
-        await players("ban", "--user", user)
+        assert "Check the spelling" in await players("ban", "--user", user)
         assert "banned" in await turned_away(site, jwt=signed(user))
         assert user in await players("find", "--banned")
 

@@ -87,8 +87,10 @@ async def ban(store: Store, player: str, user: bool) -> None:
 
     With --user, it also bans a user who has never signed in.
     """
-    if user:
-        await Accounts(store).ensure(player, None, DAY)
+    accounts = Accounts(store)
+    if user and (await players.read(store, await accounts.player_of(player))).deleted:
+        await accounts.ensure(player, None, DAY)
+        terminal.say(f"The user {quoted(player)} has no player here yet. Check the spelling; case matters.")
     stored = await _known(store, player, user)
     await _change(store, stored, "ban")
     terminal.say(f"Banned {_who(stored)}.")

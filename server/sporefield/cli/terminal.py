@@ -31,8 +31,9 @@ def table(rows: Iterable[Sequence[object]]) -> None:
         click.echo("  ".join(map(set_cell_size, row, widths)).rstrip())
 
 
-def when(milliseconds: int) -> str:
-    return datetime.fromtimestamp(milliseconds / 1000, UTC).strftime("%Y-%m-%d %H:%M UTC")
+def when(milliseconds: int, seconds: bool = False) -> str:
+    form = "%Y-%m-%d %H:%M:%S UTC" if seconds else "%Y-%m-%d %H:%M UTC"
+    return datetime.fromtimestamp(milliseconds / 1000, UTC).strftime(form)
 
 
 def settings_line(settings: dict[str, object]) -> str:

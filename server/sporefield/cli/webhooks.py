@@ -37,12 +37,12 @@ async def list_backlog(store: Store) -> None:
         return
     rows: list[list[object]] = [["Replay", "Room", "Since", "Attempts", "Next attempt", "Last failure"]]
     for made, delivery, due in lines:
-        next_attempt = "given up" if due is None else terminal.when(due)
+        next_attempt = "given up" if due is None else terminal.when(due, seconds=True)
         rows.append(
             [
                 delivery.replay,
                 delivery.room,
-                terminal.when(made),
+                terminal.when(made, seconds=True),
                 delivery.attempts,
                 next_attempt,
                 delivery.failure,
@@ -60,7 +60,8 @@ async def resend(store: Store, replays: tuple[str, ...], everything: bool) -> No
     chosen = await _chosen(store, replays, everything)
     times = {shard: await leases.site_time(store, shard) for shard in set(map(shard_of, chosen))}
     missing = [one for one in chosen if not await webhooks.resend(store, one, times[shard_of(one)])]
-    terminal.say(f"Queued {_results(len(chosen) - len(missing))}, for any node that has --webhook to send.")
+    if (queued := len(chosen) - len(missing)) or everything:
+        terminal.say(f"Queued {_results(queued)}, for any node that has --webhook to send.")
     if missing and not everything:
         raise Refused(f"No finished match has the id {', '.join(missing)}.")
 

@@ -119,7 +119,7 @@ def remove(room: Room, player: str, reason: Departure) -> None:
     state = room.state
     index = state.seat_of(player)
     room.emit(Left(player, state.members[player].name, index, reason))
-    if index is not None and state.extras.reserved and not state.matches:  # The seat waits for their return.
+    if index is not None and state.keeps_seat_for(player):
         state.members[player].nodes, seat = [], state.seat(index)
         seat.online, seat.ready, seat.away_since = False, False, None
         return

@@ -193,6 +193,10 @@ class RoomState(msgspec.Struct, array_like=True):
     def is_out(self, seat: Seat) -> bool:
         return seat.resigned or seat.player in self.extras.eliminated
 
+    def keeps_seat_for(self, player: str) -> bool:
+        """Until its first match, a reserved seat waits for its player, even if they leave."""
+        return self.extras.reserved and not self.matches and self.seat_of(player) is not None
+
     def forget_the_unseated(self) -> None:
         extras = self.extras
         if extras.options or extras.eliminated:

@@ -28,6 +28,10 @@ PEM = RSA.public_key().public_bytes(serialization.Encoding.PEM, serialization.Pu
 SHARED = {"kty": "oct", "k": jwt.utils.base64url_encode(SECRET.encode()).decode()}
 
 
+def of_keyring(caplog):
+    return [record for record in caplog.records if record.name.endswith("keyring")]
+
+
 @pytest.fixture
 def server():
     with KeyServer(OLD) as server:
@@ -94,7 +98,7 @@ async def test_keys_that_must_not_sign_are_passed_over(checker, server, file, ca
     assert "does not know" in await check(NEW.sign())
     assert "does not know" in await check(by_weak)
     assert "wrong algorithm" in await check(signed("ada"))
-    assert [record.places for record in caplog.records] == [[3, 4, 5, 6, 7, 8, 9, 10]]
+    assert [record.places for record in of_keyring(caplog)] == [[3, 4, 5, 6, 7, 8, 9, 10]]
 
     private = jwt.algorithms.RSAAlgorithm.to_jwk(RSA, as_dict=True)
     file.write_text(json.dumps({"keys": [SHARED, private]}), encoding="utf-8-sig")
@@ -180,7 +184,7 @@ async def test_known_keys_outlast_any_fault_of_the_key_server(
     for _ in range(2):
         assert "cannot be read now" in await check(NEW.sign())
     assert await check(OLD.sign()) == "ada"
-    (warning,) = caplog.records
+    (warning,) = of_keyring(caplog)
     assert cause in warning.cause
     assert "hunter2" not in warning.cause
 
@@ -189,7 +193,7 @@ async def test_known_keys_outlast_any_fault_of_the_key_server(
 async def test_a_node_starts_without_its_key_server_and_a_slow_one_delays_nobody_else(start_node):
     port = free_port()
     node = start_node("--jwt-keys", f"http://127.0.0.1:{port}/jwks")
-    assert "key server does not answer" in await turned_away(node, "unavailable", jwt=OLD.sign())
+    assert "cannot read the keys" in await turned_away(node, "unavailable", jwt=OLD.sign())
     assert node.metric("sporefield_jwt_key_failures_total") >= 1
     with KeyServer(OLD, port=port) as server:
         ada = await Wire.open(node, jwt=OLD.sign())

@@ -7,6 +7,7 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
+import jwt
 import pytest
 from click.testing import CliRunner
 
@@ -307,3 +308,27 @@ def test_it_listens_on_loopback_and_never_shares_its_port(module_stage, nodes):
     second = module_stage.start_node("--api-port", nodes[0].api.port, env=SECRETS, wait=False)
     assert second.wait() == 1
     assert "Try another --api-port" in second.log
+
+
+async def test_a_reserved_seat_outlasts_leaving_but_a_ban_closes_its_room(nodes, api, module_redis):
+    room = api.open_room(order(seats=[{"user": "eve"}, {"ai": "easy"}, {"user": "fay"}]))
+    assert api.ok("GET", f"/v1/rooms/{room}")["users"] == ["eve", None, "fay"]
+    eve = await sign_in(nodes[0], "eve")
+    await eve.ok("join", room=room)
+    await eve.ok("leave", room=room)
+    assert room in [line["room"] for line in (await eve.ok("my_rooms"))["rooms"]]
+
+    await eve.ok("join", room=room)
+    ban = ["players", "ban", "--user", "fay", "--redis", module_redis.url]
+    assert (await asyncio.to_thread(CliRunner().invoke, main, ban)).exit_code == 0
+    await eve.message(lambda message: message == {"type": "left", "room": room, "reason": "closed"})
+
+
+async def test_a_wrong_key_and_a_wrong_token_are_each_logged_once_without_their_text(stage):
+    node, token = start_api_node(stage), jwt.encode({"sub": "ada"}, "another secret, of over 32 bytes.")
+    for _ in range(3):
+        assert node.api("GET", "/v1/rooms/ACDEF", Authorization="Bearer mistyped").status == 401
+        await (await Wire.connect(node)).error("hello", version=1, jwt=token)
+    assert (node.log.count("wrong key"), node.log.count("wrong signature")) == (1, 1)
+    assert "mistyped" not in node.log
+    assert token not in node.log

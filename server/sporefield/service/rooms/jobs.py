@@ -123,10 +123,12 @@ class ChangeJob(AwaitedJob[None]):
 
 class LeaveJob(ChangeJob):
     def __init__(self, player: str, reply: Callable[[], None]) -> None:
-        super().__init__(
-            lambda machine, now: machine.leave(now, player), reply, action="leave", player=player
-        )
-        self.leaving = player
+        def leave(machine: RoomMachine, now: int) -> Change | None:
+            self.keeps_seat = machine.state.keeps_seat_for(player)
+            return machine.leave(now, player)
+
+        super().__init__(leave, reply, action="leave", player=player)
+        self.leaving, self.keeps_seat = player, False
 
 
 class ReadJob(AwaitedJob[T]):

@@ -80,7 +80,12 @@ class Desk:
         job = ReadJob(lambda current: state_of(current.room(), current.head, None))
         # The view's fields are held encoded, for the socket.
         state = msgspec.msgpack.decode(msgspec.msgpack.encode(await self._rooms.run(_code(typed), job)))
-        return {name: state[name] for name in ("room", "seq", "phase", "deadline", "view")}
+        people = [
+            seat["player"] if seat and (seat["autoplay"] or not seat["ai"]) else None
+            for seat in state["view"]["seats"]
+        ]
+        shown = {name: state[name] for name in ("room", "seq", "phase", "deadline", "view")}
+        return shown | {"users": await self._accounts.users_of(people)}
 
     async def close_room(self, typed: str) -> None:
         await self._rooms.run(

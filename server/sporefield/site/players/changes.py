@@ -56,6 +56,8 @@ class PlayerChanges(Feature):
     async def update_room(self, code: str, stored: StoredPlayer) -> None:
         def change(machine: RoomMachine, now: int) -> Change | None:
             if stored.deleted or stored.banned:
+                if machine.state.keeps_seat_for(stored.player):  # The others would wait for them in vain.
+                    return machine.close(now)
                 return machine.leave(now, stored.player)
             return machine.rename(now, stored.player, stored.name)
 

@@ -1,5 +1,6 @@
 """Checks a JWT. A refusal names the cause, and never repeats any part of the token."""
 
+import logging
 import re
 import time
 import unicodedata
@@ -11,8 +12,11 @@ import jwt
 from sporefield.config import Config
 from sporefield.engine import Refused
 from sporefield.room.text import MAX_NAME, clean_name
+from sporefield.service.warnings import RareWarning
 from sporefield.site.players.accounts import check_user
 from sporefield.site.players.keyring import Keyring
+
+log = logging.getLogger(__name__)
 
 MAX_JWT = 16 * 1024
 CLOCK_SKEW_SECONDS = 5
@@ -46,8 +50,16 @@ def _bad(cause: str, kind: type[Refused] = Refused) -> Refused:
 class JwtChecker:
     def __init__(self, keyring: Keyring, config: Config) -> None:
         self._keyring, self._issuer, self._audience = keyring, config.jwt_issuer, config.jwt_audience
+        self._refused = RareWarning(log, "a sign-in was refused")
 
     async def check(self, typed: str) -> Claims:
+        try:
+            return await self._check(typed)
+        except Refused as refusal:
+            self._refused.give(refusal.message)
+            raise
+
+    async def _check(self, typed: str) -> Claims:
         if len(typed) > MAX_JWT:
             raise _bad(f"is longer than {MAX_JWT} characters")
         token = re.sub(r"^bearer\s+", "", typed.strip(), flags=re.IGNORECASE)
@@ -60,7 +72,7 @@ class JwtChecker:
             return _claims(self._payload(token, header))
         await self._keyring.look_for_new_keys()
         if self._keyring.keys is None:
-            raise Refused("Nobody can sign in now: this site's key server does not answer.", "unavailable")
+            raise Refused("Nobody can sign in now: this site cannot read the keys for that.", "unavailable")
         return _claims(self._payload(token, header))
 
     def _payload(self, token: str, header: dict[str, Any]) -> dict[str, Any]:

@@ -89,8 +89,9 @@ class Entering(Feature):
             if refusal.code != "not_found":
                 raise
             answer = {}
-        with suppress(StoreError):  # Only a note, which its next reader would prune anyway.
-            await self._memberships.forget_entry(player, code, asked_at)
+        if not job.keeps_seat:
+            with suppress(StoreError):  # Only a note, which its next reader would prune anyway.
+                await self._memberships.forget_entry(player, code, asked_at)
         return answer
 
     @handles(requests.Detach)

@@ -99,6 +99,7 @@ _SCHEMAS = {
         seq=_of("integer", "It rises with every change."),
         phase=_of("array", "The first is `lobby`, `match` or `finished`.", items=_of("string"), minItems=1),
         deadline=_of("integer", _TIME, null=True),
+        users=_of("array", "For each seat.", items=_of("string", "Null for an AI or a guest.", null=True)),
         view=_object(
             game=_of("string"),
             settings=_of("object"),

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import hmac
+import logging
 import re
 from http import HTTPStatus
 
@@ -11,6 +12,7 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from sporefield.service import metrics
+from sporefield.service.warnings import RareWarning
 from sporefield.site.backend.desk import Desk
 from sporefield.site.backend.orders import read_order
 from sporefield.store.errors import StartupError
@@ -23,6 +25,8 @@ from sporefield.web.api.description import (
 )
 from sporefield.web.api.errors import Failure, errors_as_json, json_response
 
+log = logging.getLogger(__name__)
+
 SHORTEST_KEY = 16
 
 _MAKE_ONE = "Make one with: openssl rand -hex 32"
@@ -32,6 +36,7 @@ class Routes:
     def __init__(self, desk: Desk, key: str | None) -> None:
         """Raises `StartupError` if the key is missing or unfit."""
         self._desk, self._key_hash = desk, _hashed(read_key(key))
+        self._refused = RareWarning(log, "the API refused a request")
 
     def application(self) -> web.Application:
         app = web.Application(middlewares=[errors_as_json, self._guard], client_max_size=LARGEST_BODY + 1)
@@ -55,6 +60,7 @@ class Routes:
                 raise Failure(HTTPStatus.UNAUTHORIZED, "Send the API key as “Authorization: Bearer <key>”.")
             # Hashes, so that the time does not tell the key's length either.
             if not hmac.compare_digest(_hashed(key.strip()), self._key_hash):
+                self._refused.give("wrong key")
                 raise Failure(HTTPStatus.UNAUTHORIZED, "That is not this site's API key.")
         return await handler(request)
 
