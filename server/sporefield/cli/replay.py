@@ -9,6 +9,7 @@ from sporefield.engine import Refused
 from sporefield.replay.file import open_file
 from sporefield.replay.json_text import MAX_FILE_BYTES
 from sporefield.room.catalog import find_game
+from sporefield.room.tape import MatchRecord
 
 
 @click.command("replay")
@@ -22,12 +23,18 @@ def command(file: BinaryIO) -> None:
     winners = " and ".join(record.entrants[seat].name for seat in record.winners)
     terminal.table(
         [
-            ["Game", find_game(record.game).title],
+            ["Game", f"{find_game(record.game).title}, version {record.game_version}"],
             ["Settings", terminal.settings_line(record.settings)],
-            *([f"Seat {seat}", entrant.name] for seat, entrant in enumerate(record.entrants)),
+            *([f"Seat {seat}", _standing(record, seat)] for seat in range(len(record.entrants))),
             ["Played", f"{terminal.when(record.started)}, for {(record.ended - record.started) // 1000} s"],
             ["Result", f"{winners or 'Nobody'} won ({record.reason})"],
             ["Steps", record.steps],
         ]
     )
     terminal.say("Every step follows the rules, and gives the stated result.")
+
+
+def _standing(record: MatchRecord, seat: int) -> str:
+    figures = ("place", record.places), ("score", record.scores)
+    told = ", ".join(f"{name} {values[seat]}" for name, values in figures if values)
+    return record.entrants[seat].name + (f" ({told})" if told else "")
