@@ -1,10 +1,12 @@
 """The game that `sporefield new` writes, in the workbench of `sporefield dev`."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
 from sporefield.dev.scaffold import write_game
-from tests.support.dev import Dev
+from tests.support.dev import TALLY, Dev, write_files
 
 pytestmark = pytest.mark.slow
 
@@ -84,6 +86,7 @@ async def test_a_fault_in_the_page_is_shown_with_its_place(dev, browser):
         await dev.save(PAGE, ("waiting.includes(seat);", "waiting.holds(seat);"))
         await expect(page.locator("#problems")).to_contain_text(f"/games/stones/index.js:{line}:")
         await expect(page.locator("#problems")).to_contain_text("holds is not a function")
+        await expect(page.locator("#problems")).not_to_contain_text("/assets/")
 
         await dev.save(PAGE, ("waiting.holds(seat);", "waiting..holds(seat);"))
         await expect(page.locator("#problems")).to_contain_text("SyntaxError")
@@ -93,3 +96,40 @@ async def test_a_fault_in_the_page_is_shown_with_its_place(dev, browser):
         await dev.save(PAGE, ("waiting..holds", "waiting.includes"))
         await expect(pane(page, "Seat 0").get_by_text("Your turn")).to_be_visible()
         await expect(page.locator("#problems")).to_be_empty()
+
+
+async def test_the_settings_hold_still_and_the_clock_and_a_new_version_have_their_controls(
+    tmp_path, built_page, browse
+):
+    with Dev(write_files(tmp_path / "game", TALLY), "tally:game", SPOREFIELD_PAGE=built_page) as dev:
+        page = await browse(base_url=dev.url)
+        await page.goto("/dev/")
+        await expect(page.locator("iframe")).to_have_count(3)
+        await page.get_by_role("button", name="Settings").click()
+        await expect(page.get_by_label("Lucky charm").first.locator("option")).to_contain_text(["Old boot"])
+        restart = page.get_by_role("button", name="Restart with these")
+        place = await restart.bounding_box()
+        await page.get_by_label("Turn ms").fill("90000")
+        await page.get_by_label("Seats").fill("3")
+        await expect(page.get_by_label("Lucky charm")).to_have_count(3)
+        assert await restart.bounding_box() == place
+        await restart.click()
+        await expect(page.locator("iframe")).to_have_count(4)
+
+        timer = pane(page, "Seat 0").get_by_role("timer")
+        await page.get_by_role("button", name="Pause the clock").click()
+        await expect(timer).to_have_css("font-size", "0px")
+        await page.get_by_role("button", name="Skip to the deadline").click()
+        await expect(page.locator("#steps")).to_have_text("1 the clock runs out")
+        await expect(page.locator("#standing")).to_have_text("Paused, 90 s left")
+        await page.get_by_role("button", name="Let the clock run").click()
+        await expect(timer).to_have_text(re.compile(r"^1:\d\d$"))
+        await expect(timer).not_to_have_css("font-size", "0px")
+
+        last = 'page=Path("page"))\n'
+        raised = "from dataclasses import replace\ngame = replace(game, version=2, older=(game,))\n"
+        await dev.save("tally.py", (last, last + raised))
+        await expect(page.locator("#cautions")).to_contain_text("This match stays on version 1")
+        await page.get_by_role("button", name="Start a new match").click()
+        await expect(page.locator("#cautions")).to_be_empty()
+        await page.close()

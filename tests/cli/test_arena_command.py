@@ -103,3 +103,14 @@ def test_no_process_outlives_the_arena_even_with_a_bot_in_a_tight_loop(tmp_path,
         wait_until(lambda: not any(map(is_running, children)), "the children to end")
     assert "Traceback" not in process.log
     assert ("Interrupted after 0 of 100 matches" in process.log) == (ending == "interrupt")
+
+
+def test_a_player_who_meets_only_itself_gets_the_results_by_seat():
+    def printed(*players):
+        return CliRunner().invoke(command, [*players, *QUICK, "-n", "2", "-j", "1"]).stdout
+
+    alone, mixed = printed("easy"), printed("easy", "novice")
+    assert alone.splitlines()[1] == "easy played every seat, so these are the results by seat."
+    assert (alone.count("easy"), alone.count(" seat 0 "), alone.count(" seat 1 ")) == (1, 1, 1)
+    assert " novice " in mixed
+    assert "every seat" not in mixed

@@ -1,5 +1,6 @@
 """`sporefield dev` as the real site, across the author's saves."""
 
+import asyncio
 import subprocess
 from contextlib import asynccontextmanager
 
@@ -10,6 +11,7 @@ from websockets.exceptions import InvalidStatus
 
 from sporefield.client import Client, ClientError
 from tests.support.dev import SPOREFIELD, TALLY, Dev, write_files
+from tests.support.node import clean_environment
 from tests.support.processes import is_running
 from tests.support.waiting import wait_until
 
@@ -92,7 +94,6 @@ async def test_a_save_that_does_not_load_leaves_the_last_good_one_serving(dev):
             "import no_such_thing": "No module named 'no_such_thing'",
             "raise SystemExit(chr(0xDC80))": "SystemExit: \\udc80",
             "import os; os._exit(4)": "Exit status 4",
-            "while True: pass": 'helper.py", line 1',
         }
         for turn, (line, cause) in enumerate(faults.items()):
             said = await dev.save("helper.py", (former, f"{line}\ndef worth"), until="last good save")
@@ -100,19 +101,24 @@ async def test_a_save_that_does_not_load_leaves_the_last_good_one_serving(dev):
             former = f"{line}\ndef worth"
             await rooms[turn % 2].act(add(1))
         await dev.save("helper.py", (former, "def worth"), ("* 1", "* 10"))
-        await rooms[1].act(add(1))
-        await shows(rooms[0], total=15)
+        await rooms[0].act(add(1))
+        await shows(rooms[1], total=14)
 
 
-async def test_rules_that_never_return_or_end_the_process_do_not_end_the_server(dev):
+async def test_code_that_never_returns_or_ends_the_process_does_not_end_the_server(dev):
     async with match(dev, 1) as (ada, ben):
         await dev.save("helper.py", ("return", "while True: pass\n    return"))
+        # Both limits take seconds, so the last good save overruns while the next one hangs as it loads.
+        hang = "import time; time.sleep(99)\n"
+        hanging = asyncio.create_task(dev.save("helper.py", ("def", f"{hang}def"), until="last good save"))
         with pytest.raises(ClientError):
             await ben.act(add(1))
-        assert "while True: pass" in await dev.prints("Overrun")
+        assert ", in worth" in await dev.prints("In sporefield")
+        assert "Overrun" in dev.log
+        assert 'helper.py", line 1 in <module>' in await hanging
 
         once = "if not os.path.exists('died'): os.mkdir('died'); os._exit(5)"
-        await dev.save("helper.py", ("while True: pass", f"import os\n    {once}"))
+        await dev.save("helper.py", (hang, ""), ("while True: pass", f"import os\n    {once}"))
         await ben.wait_for(lambda room: not room.view["halted"])
         await ben.act(add(2))
         assert "The server's process ended\nExit status 5" in dev.log
@@ -129,35 +135,34 @@ async def test_a_game_that_is_broken_from_the_start_is_served_once_it_is_mended(
             await shows(ben, total=1)
 
 
-@pytest.mark.parametrize(
-    ("target", "cause"),
-    [("taly:game", "no module “taly”"), ("tally:Match", "Try tally:game"), ("a b:c d", "is not MODULE:NAME")],
-)
-def test_a_target_that_names_no_game_ends_the_command(tmp_path, target, cause):
-    command = [SPOREFIELD, "dev", target, "--port", "0"]
-    result = subprocess.run(command, cwd=write_files(tmp_path, TALLY), capture_output=True, text=True)
+def test_a_target_that_names_no_game_ends_the_command(tmp_path):
+    command, env = [SPOREFIELD, "dev", "taly:game", "--port", "0"], clean_environment(TMPDIR=tmp_path)
+    result = subprocess.run(
+        command, cwd=write_files(tmp_path, TALLY), env=env, capture_output=True, text=True
+    )
     assert result.returncode == 1
-    assert cause in result.stderr
+    assert "no module “taly”" in result.stderr
     assert "Traceback" not in result.stderr
 
 
-@pytest.mark.parametrize("ending", [Dev.interrupt, Dev.kill])
-async def test_it_listens_on_loopback_alone_and_leaves_nothing_behind(tmp_path, ending, tmp_path_factory):
+async def test_it_listens_on_loopback_alone_and_leaves_nothing_behind(tmp_path, tmp_path_factory):
     scratch = tmp_path_factory.mktemp("scratch")
     own = {"XDG_DATA_HOME": tmp_path / "data", "SPOREFIELD_DATA": tmp_path / "data", "TMPDIR": scratch}
-    with Dev(write_files(tmp_path / "game", TALLY), "tally", **own) as dev:
-        async with match(dev) as (ada, _):
-            await ada.act({"type": "autoplay", "level": "deep"})
-            await shows(ada, total=7)
-        started = [psutil.Process(dev.pid), *dev.descendants()]
-        listening = [c for one in started for c in one.net_connections() if c.status == "LISTEN"]
-        assert {connection.laddr.ip for connection in listening} == {"127.0.0.1"}
-        status = ending(dev)
-        if ending is Dev.interrupt:
-            assert (status, list(scratch.iterdir())) == (0, [])
-        wait_until(lambda: not any(map(is_running, started)), "its children to end")
+    # The second start removes the folder that the first has left.
+    for ending, folders in ((Dev.kill, 1), (Dev.interrupt, 0)):
+        with Dev(write_files(tmp_path / ending.__name__, TALLY), "tally", **own) as dev:
+            async with match(dev) as (ada, _):
+                await ada.act({"type": "autoplay", "level": "deep"})
+                await shows(ada, total=7)
+            started = [psutil.Process(dev.pid), *dev.descendants()]
+            listening = [c for one in started for c in one.net_connections() if c.status == "LISTEN"]
+            assert {connection.laddr.ip for connection in listening} == {"127.0.0.1"}
+            status = ending(dev)
+            wait_until(lambda started=started: not any(map(is_running, started)), "its children to end")
+        assert len(list(scratch.iterdir())) == folders
+        assert "Traceback" not in dev.log
+    assert status == 0
     assert not (tmp_path / "data").exists()
-    assert "Traceback" not in dev.log
 
 
 async def test_the_workbench_is_only_for_its_own_page_and_only_under_dev(dev, node):

@@ -18,12 +18,12 @@ SPOREFIELD = Path(sys.executable).with_name("sporefield")
 TALLY = {
     "tally.py": """
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 import helper
-from sporefield.engine import Action, Event, Game, Level, Phase, Refused, Settings, Table
+from sporefield.engine import Action, Actor, Event, Game, Level, Phase, Refused, Settings, Table
 
 LABEL = Path("label.txt").read_text()
 
@@ -31,10 +31,12 @@ LABEL = Path("label.txt").read_text()
 class Rules(Settings, frozen=True, kw_only=True):
     seats: Annotated[int, Meta(ge=2, le=3)] = 2
     goal: int = 100
+    turn_ms: int = 0
 
 
 class Team(Struct):
     red: bool = False
+    lucky_charm: Literal["spy_glass", "old_boot"] = "spy_glass"
 
 
 class Add(Action, frozen=True):
@@ -46,6 +48,7 @@ class Added(Event):
 
 
 class Count(Struct):
+    turn_ms: int
     goal: int
     total: int
 
@@ -56,6 +59,11 @@ class Turn(Phase["Match", int]):
 
     def initialize(self, seat):
         self.state = seat
+        if self.parent.state.turn_ms:
+            self.deadline = self.now + self.parent.state.turn_ms
+
+    def on_deadline(self):
+        self.apply_action(Actor("", self.state), Add(10))
 
     def waiting_for(self):
         return [self.state]
@@ -76,7 +84,7 @@ class Match(Phase[Table, Count]):
     child_phases = (Turn,)
 
     def initialize(self, rules):
-        self.state = Count(rules.goal, 0)
+        self.state = Count(rules.turn_ms, rules.goal, 0)
         self.set_child(Turn, 0)
 
     def view(self):
@@ -112,6 +120,7 @@ class Dev(Process):
 
     def __init__(self, folder, target, **variables):
         command = [SPOREFIELD, "dev", target, "--port", 0]
+        variables.setdefault("TMPDIR", folder.parent)  # It removes abandoned folders there.
         super().__init__(command, folder / "dev.log", env=clean_environment(**variables), cwd=folder)
 
     def is_ready(self):

@@ -1,7 +1,7 @@
 """Spreads a plan's matches over processes. A match's result does not depend on which one plays it."""
 
 import multiprocessing
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 from contextlib import closing
 from itertools import islice
@@ -13,15 +13,18 @@ from sporefield.arena.referee import Referee, Result
 _referee: Referee
 
 
-def play_all(plan: Plan, jobs: int) -> Generator[Result, None, None]:
-    """Each result as it comes. Close the generator to stop early."""
+def play_all(plan: Plan, jobs: int, load_game: Callable[[], object]) -> Generator[Result, None, None]:
+    """Each result as it comes. Close the generator to stop early.
+
+    Each new process calls `load_game`, because the plan's game may not be installed.
+    """
     numbers, jobs = iter(range(plan.matches)), min(jobs, plan.matches)
     if jobs == 1:
         with closing(Referee(plan)) as referee:
             yield from map(referee.play, numbers)
         return
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _begin, (plan,)) as pool:
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _begin, (plan, load_game)) as pool:
         try:
             running = {pool.submit(_play, number) for number in islice(numbers, 4 * jobs)}
             while running:
@@ -35,9 +38,10 @@ def play_all(plan: Plan, jobs: int) -> Generator[Result, None, None]:
             raise
 
 
-def _begin(plan: Plan) -> None:
+def _begin(plan: Plan, load_game: Callable[[], object]) -> None:
     global _referee
     tie_to_parent()
+    load_game()
     _referee = Referee(plan)
 
 

@@ -6,7 +6,7 @@ from sporefield.cli.terminal import failure, say
 from sporefield.config import Config
 from sporefield.dev.messages import Load
 from sporefield.dev.run import run
-from sporefield.dev.target import NoSuchGame, read_target
+from sporefield.dev.target import NoSuchGame
 from sporefield.store.errors import StartupError
 from sporefield.web.settings.flags import setting
 
@@ -28,10 +28,10 @@ from sporefield.web.settings.flags import setting
 def command(target: str, port: int, page: str | None) -> None:
     """Serve a game from the current folder, with every seat on one page, and reload it on each save.
 
-    MODULE:NAME is where its Game is, such as my_game:game.
+    MODULE:NAME is where its Game is, such as my_game:game. The id of an installed game will do too.
     """
     try:
-        run(Load(*read_target(target)), port, page, _say_lines)
+        run(Load(target), port, page, _say_lines)
     except (StartupError, NoSuchGame) as error:
         raise failure(str(error)) from None
 

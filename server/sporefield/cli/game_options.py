@@ -1,10 +1,13 @@
 """The `--game` and `--set` options of the commands that play matches."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from typing import Any
 
 import click
 
+from sporefield.dev.target import NoSuchGame, find_target
 from sporefield.engine import Game, Refused
 from sporefield.room.catalog import find_game, game_ids
 
@@ -20,6 +23,18 @@ def named_game(name: str | None) -> Game:
         )
     except Refused as refusal:
         raise click.ClickException(refusal.message) from None
+
+
+def authors_game(target: str | None) -> Game:
+    """As `named_game`, or `MODULE:NAME` in the current folder."""
+    if target is None:
+        return named_game(None)
+    try:
+        # What the game prints as it loads must not end up in a file of the command's output.
+        with redirect_stdout(sys.stderr):
+            return find_target(target)
+    except NoSuchGame as error:
+        raise click.ClickException(str(error)) from None
 
 
 def _read_settings(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:

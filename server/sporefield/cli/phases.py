@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from sporefield.cli.game_options import named_game
+from sporefield.cli.game_options import authors_game
 from sporefield.engine import Game, Phase
 from sporefield.engine.phase import declared_phases
 from sporefield.engine.vocabulary import type_name
@@ -17,8 +17,11 @@ PhaseClass = type[Phase[Any, Any]]
 @click.argument("game")
 @click.option("--mermaid", is_flag=True, help="Print a Mermaid flowchart in place of text.")
 def command(game: str, mermaid: bool) -> None:
-    """Print a game's declared phase tree, with the actions that each phase takes."""
-    click.echo((as_mermaid if mermaid else as_text)(named_game(game)))
+    """Print a game's declared phase tree, with the actions that each phase takes.
+
+    GAME is the id of an installed game, or MODULE:NAME in the current folder.
+    """
+    click.echo((as_mermaid if mermaid else as_text)(authors_game(game)))
 
 
 def as_text(game: Game) -> str:

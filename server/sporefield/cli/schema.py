@@ -3,14 +3,12 @@
 import inspect
 import sys
 from collections.abc import Iterator
-from contextlib import redirect_stdout
 from typing import Any
 
 import click
 import msgspec
 
-from sporefield.cli.game_options import named_game
-from sporefield.dev.target import NoSuchGame, load_game, read_target
+from sporefield.cli.game_options import authors_game
 from sporefield.engine import Event, Game
 from sporefield.engine.phase import declared_phases
 
@@ -24,17 +22,8 @@ def command(game: str) -> None:
 
     GAME is the id of an installed game, or MODULE:NAME in the current folder.
     """
-    schema = schema_of(_imported(game) if ":" in game else named_game(game))
+    schema = schema_of(authors_game(game))
     click.echo(msgspec.json.format(msgspec.json.encode(schema)))
-
-
-def _imported(target: str) -> Game:
-    try:
-        # What the game prints as it loads must not end up in the schema's file.
-        with redirect_stdout(sys.stderr):
-            return load_game(*read_target(target))
-    except NoSuchGame as error:
-        raise click.ClickException(str(error)) from None
 
 
 def schema_of(game: Game) -> dict[str, Any]:

@@ -11,19 +11,34 @@ from random import SystemRandom
 from typing import Any
 
 from sporefield.client import Client, ClientError
-from sporefield.dev import display
-from sporefield.dev.messages import Back, Notice, Open, Order, Play, Report, Restart, Resume, Setup, Status
+from sporefield.dev import clock, display
+from sporefield.dev.messages import (
+    Back,
+    Notice,
+    Open,
+    Order,
+    Pause,
+    Play,
+    Report,
+    Restart,
+    Resume,
+    Setup,
+    Skip,
+    Status,
+)
 from sporefield.dev.problems import problem_of
 from sporefield.dev.rewind import before_last_move, describe_stop, is_move, rewind
 from sporefield.dev.rooms import RoomStore, StoredRoom
 from sporefield.engine import Game, Refused
 from sporefield.room.catalog import complete_settings, read_level
-from sporefield.room.halted import HaltedMachine
+from sporefield.room.halted import HaltedMachine, restore_room
 from sporefield.room.ids import PRIVATE_CODE, new_id
-from sporefield.room.machine import RoomMachine, new_room
+from sporefield.room.machine import Change, RoomMachine, new_room
 from sporefield.room.options import read_options
 from sporefield.room.state import Person
 from sporefield.room.versions import allowed_settings
+from sporefield.service.clock import now_ms
+from sporefield.service.watchdog import watchdog
 from sporefield.store.rooms.entries import Head
 
 WATCHER = "Watcher"
@@ -31,7 +46,7 @@ LOOK_SECONDS = 0.1
 REST_FACTOR = 4
 """Showing a long match in real time must leave the node most of its time for playing it."""
 TRIES = 20
-"""For a step back in a match that keeps moving."""
+"""For a change to a match that keeps moving."""
 
 
 class Bench:
@@ -80,6 +95,10 @@ class Bench:
                 await self._play(order.seat, order.level)
             case Resume():
                 await self._resume()
+            case Pause():
+                await self._set_clock(partial(clock.set_paused, paused=order.paused))
+            case Skip():
+                await self._set_clock(clock.skip)
 
     async def _read(self) -> StoredRoom | None:
         return await self._rooms.read(self._setup.room) if self._setup.room else None
@@ -128,6 +147,8 @@ class Bench:
         people = [Person((await self._client(_name(seat))).player, _name(seat)) for seat in seats]
 
         now, paused = await self._rooms.clock()
+        if (room := await self._read()) and clock.is_paused(room.machine, now):
+            now += clock.LONGEST_PAUSE_MS
         code = new_id(SystemRandom(), PRIVATE_CODE, 0)
         state = new_room(
             code, game, settings, people, now=now, secret=secrets.randbits(63), private=True, paused=paused
@@ -177,9 +198,24 @@ class Bench:
             raise Refused("The match moves too fast to step back. Take the AI out of a seat first.")
         self._setup.held_at = sum(map(is_move, steps[: rewound.kept]))
         if (cause := rewound.stopped_by) is not None:
-            self._tell(Notice(f"The match went further back. {describe_stop(rewound, len(steps))}"))
+            self._tell(Notice(f"The match went further back. {describe_stop(rewound, steps)}"))
             if not isinstance(cause, Refused):
-                self._tell(problem_of(f"Step {rewound.kept + 1} fails under the new code", cause))
+                self._tell(problem_of("The next step fails under the new code", cause))
+
+    async def _set_clock(self, change: Callable[[RoomMachine, int], list[Change]]) -> None:
+        for _ in range(TRIES):
+            room = await self._read()
+            if room is None:
+                raise Refused("There is no match.")
+            now, _ = await self._rooms.clock()
+            with watchdog:
+                machine = restore_room(room.machine.tree.snapshot)
+                if isinstance(machine, HaltedMachine):
+                    raise Refused("The clock of a halted match stands still already.")
+                changes = change(machine, now)
+            if await self._rooms.replace(room, machine, changes, log="continue"):
+                return
+        raise Refused("The match moves too fast for that. Take the AI out of a seat first.")
 
     async def _play(self, seat: int, level: str | None) -> None:
         room = await self._read()
@@ -217,7 +253,7 @@ class Bench:
             elif sum(map(is_move, steps)) > setup.held_at:
                 await self._resume()
         log = await self._rooms.log(setup.room, display.MOST_LINES)
-        self._tell(Status(setup, display.show(self._game, room.machine.tree.snapshot, steps, log)))
+        self._tell(Status(setup, display.show(self._game, room.machine.tree.snapshot, steps, log, now_ms())))
 
 
 def _name(seat: int) -> str:

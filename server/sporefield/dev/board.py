@@ -23,6 +23,7 @@ class NoticeBoard:
         """Why the files as they stand are not the ones that are served."""
         self._problems: dict[tuple[str, str], int] = {}
         self._notices: list[str] = []
+        self._cautions: list[str] = []
         self.changed = asyncio.Event()
         """It is set at the next change, and then replaced."""
 
@@ -31,7 +32,15 @@ class NoticeBoard:
         self.changed = asyncio.Event()
 
     def clear(self) -> None:
-        self._problems, self._notices = {}, []
+        self._problems, self._notices, self._cautions = {}, [], []
+        self.post()
+
+    def show(self, setup: Setup, match: dict[str, Any] | None) -> None:
+        cautions = [text for name in ("old_version", "stuck") if match and (text := match[name])]
+        for text in cautions:
+            if text not in self._cautions:
+                self.say(text)
+        self.setup, self.match, self._cautions = setup, match, cautions
         self.post()
 
     def notice(self, text: str) -> None:
@@ -41,7 +50,7 @@ class NoticeBoard:
 
     def problem(self, problem: Problem) -> None:
         """One that comes again is only counted."""
-        key = problem.title[:LONGEST_TITLE], problem.detail[-LONGEST_DETAIL:]
+        key = problem.title[:LONGEST_TITLE], problem.detail[:LONGEST_DETAIL]
         count = self._problems.pop(key, 0) + 1
         self._problems = dict([*self._problems.items(), (key, count)][-MOST_PROBLEMS:])
         if count == 1:
@@ -55,7 +64,11 @@ class NoticeBoard:
         self.post()
 
     def for_site(self) -> dict[str, Any]:
-        return {"page_build": self.serving and self.serving.page_build, "loads": self.loads}
+        return {
+            "page_build": self.serving and self.serving.page_build,
+            "loads": self.loads,
+            "paused": bool(self.match and self.match["paused"]),
+        }
 
     def for_workbench(self) -> dict[str, Any]:
         return self.for_site() | {

@@ -3,10 +3,11 @@
 import io
 from contextlib import redirect_stdout
 
+from sporefield.dev.cautions import old_version
 from sporefield.dev.messages import Notice, Problem
 from sporefield.dev.problems import problem_of
 from sporefield.dev.rewind import Rewound, back_to_lobby, describe_stop, rewind
-from sporefield.dev.rooms import RoomStore, StoredRoom
+from sporefield.dev.rooms import Log, RoomStore, StoredRoom
 from sporefield.engine import Game, Refused
 from sporefield.engine.snapshot import UnreadableSnapshot
 from sporefield.room.catalog import complete_settings
@@ -19,8 +20,8 @@ from sporefield.service.watchdog import watchdog
 _WAITS = "waits as it is for the next save"
 
 
-async def carry_over(rooms: RoomStore, code: str, game: Game) -> Notice | Problem | None:
-    """Returns what the author should know, unless the room simply goes on."""
+async def carry_over(rooms: RoomStore, code: str, game: Game, on_bench: bool) -> Notice | Problem | None:
+    """Returns what the author should know, unless the room simply goes on or the workbench says it."""
     room = await rooms.read(code)
     if room is None:
         return None
@@ -33,7 +34,8 @@ async def carry_over(rooms: RoomStore, code: str, game: Game) -> Notice | Proble
     if misfit is None:
         if state.extras.halt is None:  # One that is halted sends whole views when it resumes.
             await _send_whole_views(rooms, room)
-        return None
+        behind = None if on_bench else old_version(game, state)
+        return Notice(f"In room {code}: {behind}") if behind else None
 
     state.paused = paused
     tape = await rooms.tape(room) if state.recording else None
@@ -48,7 +50,7 @@ async def carry_over(rooms: RoomStore, code: str, game: Game) -> Notice | Proble
                 raise rewound.stopped_by
         except BaseException as failure:
             return problem_of(f"The match in room {code} fails under the new code, and {_WAITS}", failure)
-        how_far = describe_stop(rewound, len(tape.steps)) if rewound.stopped_by else "It kept every step."
+        how_far = describe_stop(rewound, tape.steps) if rewound.stopped_by else "It kept every step."
         told = f"The match in room {code} was replayed from its start ({misfit}). {how_far}"
     await _store(rooms, room, rewound)
     return Notice(told)
@@ -59,12 +61,12 @@ async def _send_whole_views(rooms: RoomStore, room: StoredRoom) -> None:
     with redirect_stdout(io.StringIO()):
         machine = RoomMachine.restore(room.machine.tree.snapshot)
         touched = Rewound(machine, [machine.touch(0)])
-    await _store(rooms, room, touched, keep_log=True)
+    await _store(rooms, room, touched, log="keep")
 
 
-async def _store(rooms: RoomStore, room: StoredRoom | None, new: Rewound, keep_log: bool = False) -> None:
+async def _store(rooms: RoomStore, room: StoredRoom | None, new: Rewound, log: Log = "replace") -> None:
     """A last commit of the former node may still land. Nobody has heard of it, so it can be dropped."""
-    while not await rooms.replace(room, new.machine, new.changes, keep_log=keep_log):
+    while not await rooms.replace(room, new.machine, new.changes, log=log):
         room = await rooms.read(new.machine.state.code)
 
 
@@ -73,6 +75,8 @@ def _misfit(room: StoredRoom, game: Game, now: int) -> str | None:
     state = room.machine.state
     if state.game != game.id:
         return f"the game's id is no longer “{state.game}”"
+    if state.recording and state.extras.version > game.version:
+        return f"it began under version {state.extras.version}, and the game is now version {game.version}"
     try:
         complete_settings(game.at_version(state.extras.version) if state.recording else game, state.settings)
     except Refused as refusal:
@@ -81,7 +85,8 @@ def _misfit(room: StoredRoom, game: Game, now: int) -> str | None:
         machine = restore_room(room.machine.tree.snapshot)
         if not isinstance(machine, HaltedMachine):
             return None
-        if isinstance(machine.failure, UnreadableSnapshot):
+        # A plain `LookupError` is the room's own word for an AI level that has gone.
+        if isinstance(machine.failure, UnreadableSnapshot) or type(machine.failure) is LookupError:
             return str(machine.failure)
         if machine.failure is not None:
             return f"{type(machine.failure).__name__}: {machine.failure}"

@@ -8,7 +8,9 @@ from typing import Any
 import msgspec
 from rich.pretty import pretty_repr
 
-from sporefield.dev.rewind import is_deadline, is_move
+from sporefield.dev.cautions import nobody_to_move, old_version
+from sporefield.dev.clock import is_paused
+from sporefield.dev.rewind import is_deadline, is_listed, is_move
 from sporefield.engine import Game
 from sporefield.engine.snapshot import read_snapshot
 from sporefield.engine.tree import AnyPhase
@@ -22,15 +24,16 @@ from sporefield.store.rooms.entries import Entry
 MOST_LINES = 200
 """Of steps, and of commits whose events are listed."""
 _RESULT = ("winners", "reason", "places", "scores")
-_ABOUT_PRESENCE = ("joined", "left")
+_NOT_OF_THE_MATCH = ("joined", "left", "paused", "halted")
 
 Row = dict[str, Any]
 
 
-def show(game: Game, snapshot: bytes, steps: Sequence[Step], log: Sequence[Entry]) -> Row:
+def show(game: Game, snapshot: bytes, steps: Sequence[Step], log: Sequence[Entry], now: int) -> Row:
     with redirect_stdout(io.StringIO()), watchdog:
         machine = restore_room(snapshot)
-    state, halted = machine.state, isinstance(machine, HaltedMachine)
+        state, halted = machine.state, isinstance(machine, HaltedMachine)
+        stuck = None if halted else nobody_to_move(machine, steps)
     stored = read_snapshot(snapshot).phases[1:] if state.recording else []
     # A halted room has no phase objects, but its states are still there as plain data.
     states = (
@@ -38,19 +41,27 @@ def show(game: Game, snapshot: bytes, steps: Sequence[Step], log: Sequence[Entry
         if halted
         else [p.state for p in machine.tree.phases[1:]]
     )
-    listed = [(number, step) for number, step in enumerate(steps, 1) if not _only_changes_hands(step)]
+    listed = list(enumerate((place for place, step in enumerate(steps) if is_listed(step)), 1))
+    deadline, paused = machine.position.deadline, is_paused(machine, now)
     return {
         "room": state.code,
         "stage": "halted" if halted else machine.position.phase[0],
         "settings": game.added_defaults | state.settings,
         "waiting": machine.waiting,
+        "timed": deadline is not None,
+        "paused": paused,
+        "time_left": deadline - machine.tree.now if paused and deadline is not None else None,
+        "old_version": old_version(game, state),
+        "stuck": stuck,
         "views": [_text(machine.sight(seat, 0)["match"]) for seat in (*range(len(state.seats)), None)],
         "tree": _tree(game.at_version(state.extras.version).match, machine.position.phase),
         "states": [
             {"phase": phase.id, "state": _text(one)} for phase, one in zip(stored, states, strict=False)
         ],
         "outcome": state.outcome and _text({name: getattr(state.outcome, name) for name in _RESULT}),
-        "steps": [_step(number, step) for number, step in listed[-MOST_LINES:]],
+        "steps": [
+            _step(steps[place]) | {"number": n, "keep": place + 1} for n, place in listed[-MOST_LINES:]
+        ],
         "can_step_back": any(map(_is_play, steps)),
         "events": [row for entry in log for row in _events(entry, state)],
     }
@@ -76,31 +87,27 @@ def _is_play(step: Step) -> bool:
     return is_move(step) or is_deadline(step)
 
 
-def _only_changes_hands(step: Step) -> bool:
-    """Each step back passes every AI's seat to the author, and those steps would bury the moves."""
-    status = step.status
-    return status is not None and status.online and not (status.ready or status.resigned)
-
-
 def _call(fields: dict[str, Any], tag: str) -> str:
     rest = " ".join(f"{name}={_text(value, 10_000)}" for name, value in fields.items() if name != tag)
     return f"{fields.get(tag)} {rest}".rstrip()
 
 
-def _step(number: int, step: Step) -> Row:
+def _step(step: Step) -> Row:
     if step.action is not None:
         text = _call(step.action, "type")
     elif (status := step.status) is not None:
         text = step.departure or ("ready" if status.online else "offline")
     else:
-        text = "the clock runs out" if step.pause is None else f"the clocks wait {step.pause} ms"
-    return {"number": number, "seat": step.seat, "text": text, "minor": not _is_play(step)}
+        text = "the clock runs out"
+    return {"seat": step.seat, "text": text, "minor": not _is_play(step)}
 
 
 def _events(entry: Entry, state: RoomState) -> list[Row]:
     public = msgspec.msgpack.decode(entry.events)
     rows = [
-        {"text": _call(event, "kind"), "to": None} for event in public if event["kind"] not in _ABOUT_PRESENCE
+        {"text": _call(event, "kind"), "to": None}
+        for event in public
+        if event["kind"] not in _NOT_OF_THE_MATCH
     ]
     hearers: dict[str, list[int | None]] = {}
     for player, events in entry.private_events.items():

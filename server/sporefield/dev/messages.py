@@ -28,8 +28,7 @@ class Setup(msgspec.Struct):
 
 
 class Load(Message):
-    module: str
-    name: str
+    target: str
 
 
 class Serve(Message):
@@ -62,6 +61,14 @@ class Play(Message):
 
 class Resume(Message):
     """Let the AIs go on after a step back."""
+
+
+class Pause(Message):
+    paused: bool
+
+
+class Skip(Message):
+    """Let the next deadline run out now."""
 
 
 class Problem(Message):
@@ -104,7 +111,7 @@ class Status(Message):
     match: dict[str, Any] | None
 
 
-Order = Open | Restart | Back | Play | Resume
+Order = Open | Restart | Back | Play | Resume | Pause | Skip
 Report = Alive | Loaded | Serving | Notice | Status | Problem
 
 

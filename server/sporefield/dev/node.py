@@ -25,9 +25,9 @@ from sporefield.dev.carry import carry_over
 from sporefield.dev.messages import Alive, Load, Loaded, Order, Problem, Report, Serve, Serving
 from sporefield.dev.problems import ProblemHandler, problem_of
 from sporefield.dev.rooms import RoomStore
-from sporefield.dev.target import FilesRead, NoSuchGame, load_game
+from sporefield.dev.target import FilesRead, NoSuchGame, find_target
 from sporefield.engine import Game
-from sporefield.room.catalog import describe, register
+from sporefield.room.catalog import describe
 from sporefield.server import serve
 from sporefield.service.rooms import failures
 from sporefield.service.watchdog import watchdog
@@ -64,7 +64,6 @@ def main() -> None:
         request = hear(Serve)
         logging.getLogger().addHandler(ProblemHandler(tell))
         failures.REPEAT_SECONDS = 0  # An operator needs to hear of a failure once, and an author each time.
-        register(game)
         with watchdog.running():
             asyncio.run(_serve(game, request, tell, lambda: hear(Order)))
 
@@ -79,7 +78,7 @@ def _load(request: Load) -> tuple[Game | None, Loaded]:
     files = FilesRead()
     try:
         with files:
-            game = load_game(request.module, request.name)
+            game = find_target(request.target, folder_first=True)
     except NoSuchGame as error:
         return None, Loaded(files.paths(), Problem(str(error)), no_such_game=True)
     except BaseException as failure:  # A game's code may raise anything, even `SystemExit`.
@@ -114,7 +113,7 @@ async def _serve(
     await health.connect(store)
     rooms = RoomStore(store)
     for code in await rooms.codes():
-        if report := await carry_over(rooms, code, game):
+        if report := await carry_over(rooms, code, game, code == request.setup.room):
             tell(report)
     async with serve(
         games=[game], port=0, redis=request.redis, page=request.page, title=game.title, rate_limits=False

@@ -119,8 +119,7 @@ class Reloader:
                         board.post()
                         self._settled.set()
                     case Status(setup, shown):
-                        board.setup, board.match = setup, shown
-                        board.post()
+                        board.show(setup, shown)
                     case Notice(text):
                         board.notice(text)
                     case Problem() as problem:

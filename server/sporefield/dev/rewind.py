@@ -45,6 +45,12 @@ def is_deadline(step: Step) -> bool:
     return step.seat is None and step.pause is None
 
 
+def is_listed(step: Step) -> bool:
+    """Each step back takes the AIs' seats, and each halt leaves a pause. Those would bury the moves."""
+    status = step.status
+    return step.pause is None and (status is None or status.ready or status.resigned or not status.online)
+
+
 def before_last_move(steps: Sequence[Step]) -> int:
     """A clock that has run out counts as a move only where nobody has made one: it would run out again."""
     resigned: set[int | None] = set()
@@ -61,6 +67,7 @@ def before_last_move(steps: Sequence[Step]) -> int:
 
 def rewind(stored: HaltedMachine, game: Game, tape: Tape, now: int, *, hold_ai: bool = False) -> Rewound:
     """The last step that is kept happens `now`. Raises what the game does, if its match cannot even begin."""
+    now = max(now, stored.tree.now)  # A paused clock stays paused.
     with redirect_stdout(io.StringIO()):  # The author has seen what these steps print.
         # The first pass finds how far the tape goes, and so how long ago the match must have begun.
         trial = _play(stored, game, tape, now)
@@ -161,7 +168,8 @@ def _return_to_present(rewound: Rewound, present: RoomState, game: Game, hold_ai
             rewound.changes.append(machine.room_step(0, update_seat, index, ai, now_there.online))
 
 
-def describe_stop(rewound: Rewound, steps: int) -> str:
+def describe_stop(rewound: Rewound, steps: Sequence[Step]) -> str:
     cause = rewound.stopped_by
     why = f"is refused now: {cause}" if isinstance(cause, Refused) else "fails now."
-    return f"It kept {rewound.kept} of its {steps} steps, because the next one {why}"
+    kept, listed = (sum(map(is_listed, some)) for some in (steps[: rewound.kept], steps))
+    return f"It kept {kept} of its {listed} steps, because the next one {why}"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Literal
 
 import msgpack
 import msgspec
@@ -23,6 +24,8 @@ from sporefield.store.rooms.commit import LOG_LENGTH, Accepted, Failed, Heartbea
 from sporefield.store.rooms.entries import NO_ROOM, Entry, Head, entry_after, read_entries
 from sporefield.store.rooms.writes import Commit, Draft, RoomWriter
 from sporefield.store.site import matches
+
+Log = Literal["replace", "keep", "continue"]
 
 _WRITER = "workbench"
 
@@ -77,19 +80,19 @@ class RoomStore:
         machine: RoomMachine,
         changes: Sequence[Change],
         *,
-        keep_log: bool = False,
+        log: Log = "replace",
     ) -> bool:
-        """Unless `keep_log`, the changes become the whole log. False if the room has moved on meanwhile."""
+        """False if the room has moved on meanwhile. Clients get only changes that continue the log."""
         code, base = machine.state.code, room.head if room else NO_ROOM
-        # No commit is this one's parent, so the node sends everyone the whole state.
-        head, commits = Head(base.seq, 0), []
+        # Where no commit is this one's parent, the node sends everyone the whole state.
+        head, commits = base if log == "continue" else Head(base.seq, 0), []
         for change in changes[-LOG_LENGTH:]:
             commits.append(Commit(change, entry := entry_after(head, change), None))
             head = entry.head
         now, paused = await self.clock()
         writer = RoomWriter(code, _WRITER, self._lifetimes, room.machine if room else None)
         proposal = writer.proposal(Draft(base, machine, commits, (), 0, now, due=now, refresh=True))
-        first: list[Command] = [] if keep_log else [("DEL", keys.log(code))]
+        first: list[Command] = [("DEL", keys.log(code))] if log == "replace" else []
         if taped := [change.taped for change in changes[:-LOG_LENGTH] if change.taped]:
             first.append(("APPEND", keys.tape(taped[0].replay), b"".join(one.step for one in taped)))
         proposal = proposal._replace(writes=[*first, *proposal.writes])

@@ -2,7 +2,6 @@
 
 import asyncio
 import socket
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import aiohttp
 from aiohttp import web
 
 from sporefield.dev.board import NoticeBoard
+from sporefield.dev.folder import temporary_folder
 from sporefield.dev.front import Front
 from sporefield.dev.messages import Load
 from sporefield.dev.reloader import Reloader
@@ -24,8 +24,8 @@ def run(load: Load, port: int, page: str | None, say: Callable[[str], None]) -> 
     """Serve until a signal to stop. Raises `StartupError` or `NoSuchGame`."""
     with (
         listen("127.0.0.1", port) as listener,
-        tempfile.TemporaryDirectory(prefix="sporefield-dev-") as data,
-        private_redis(Path(data)) as redis,
+        temporary_folder() as data,
+        private_redis(data) as redis,
     ):
         asyncio.run(_serve(load, listener, redis, page, say))
 

@@ -1,4 +1,4 @@
-"""Finds the game that `MODULE:NAME` names, in the current folder."""
+"""Finds the game that an author names: an installed one, or `MODULE:NAME` in the current folder."""
 
 import importlib
 import os
@@ -7,12 +7,41 @@ from pathlib import Path
 from typing import Any
 
 from sporefield.dev.scaffold import id_for
-from sporefield.engine import Game
-from sporefield.room.catalog import check_actions, complete_settings, describe
+from sporefield.engine import Game, Refused
+from sporefield.room.catalog import check_actions, complete_settings, describe, find_game, register
 
 
 class NoSuchGame(Exception):
     pass
+
+
+def find_target(typed: str, *, folder_first: bool = False) -> Game:
+    """`folder_first` settles a bare name that is both here and installed.
+
+    Raises `NoSuchGame`, or whatever the game's code does.
+    """
+    if ":" not in typed and not (folder_first and _is_here(typed)):
+        try:
+            return find_game(typed)
+        except Refused as refusal:
+            if not _is_here(typed):
+                advice = _way_in(typed) or " For one that is not installed, give MODULE:NAME in its folder."
+                raise NoSuchGame(refusal.message + advice) from None
+    game = _load_game(*read_target(typed))
+    register(game)
+    return game
+
+
+def _is_here(typed: str) -> bool:
+    try:
+        path = read_target(typed)[0].replace(".", "/")
+    except NoSuchGame:
+        return False
+    return any(_is_module(f"{root}/{path}") for root in (".", "src"))
+
+
+def _is_module(path: str) -> bool:
+    return os.path.exists(f"{path}.py") or os.path.exists(f"{path}/__init__.py")
 
 
 def read_target(typed: str) -> tuple[str, str]:
@@ -23,16 +52,13 @@ def read_target(typed: str) -> tuple[str, str]:
         parts = parts[1:]
     module, name = ".".join(parts), name or "game"
     meant = (module, *(one.replace("-", "_") for one in (module, id_for(module))))
-    module = next(
-        (one for one in meant if any(map(os.path.exists, (f"{one}.py", f"{one}/__init__.py")))), meant[1]
-    )
+    module = next(filter(_is_module, meant), meant[1])
     if not all(word.replace("-", "_").isidentifier() for word in (*module.split("."), name)):
         raise NoSuchGame(f"“{typed}” is not MODULE:NAME. In the game's folder, try one such as my_game:game.")
     return module, name
 
 
-def load_game(module_name: str, name: str) -> Game:
-    """Raises `NoSuchGame`, or whatever the game's code does."""
+def _load_game(module_name: str, name: str) -> Game:
     here = Path.cwd()
     sys.path[:0] = [str(here), str(here / "src")]
     importlib.invalidate_caches()
@@ -58,7 +84,7 @@ def load_game(module_name: str, name: str) -> Game:
 
 def _way_in(module: str) -> str:
     folders = (Path(module), Path(module.replace("_", "-")))
-    inside = next((folder for folder in folders if (folder / "pyproject.toml").is_file()), None)
+    inside = next((folder for folder in folders if os.path.isfile(folder / "pyproject.toml")), None)
     return f" Run this inside the folder {inside}." if inside else ""
 
 

@@ -21,14 +21,14 @@ function branch({ id, active, actions, children }) {
   );
 }
 
-function stepLine({ number, seat, text, minor }, send) {
+function stepLine({ number, keep, seat, text, minor }, send) {
   const button = make(
     "button",
     { type: "button", title: `Go back to just after step ${number}` },
     make("small", {}, `${number}`),
     seat === null ? ` ${text}` : ` seat ${seat}: ${text}`,
   );
-  button.onclick = () => send({ type: "back", steps: number });
+  button.onclick = () => send({ type: "back", steps: keep });
   return make("li", { className: minor ? "minor" : "" }, button);
 }
 

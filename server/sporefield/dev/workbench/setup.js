@@ -4,11 +4,14 @@ import { byId, make } from "./dom.js";
 export function askForSetup({ game, match, setup }, restart) {
   const dialog = byId("setup");
   const settings = form(game.settings, match?.settings ?? setup.settings);
+  const forms = [];
   let options = [];
 
   function drawOptions() {
-    const seats = game.seat_options && settings.valid() ? settings.read().seats : 0;
-    options = Array.from({ length: seats }, (_, seat) => options[seat] ?? form(game.seat_options, setup.options[seat]));
+    if (!game.seat_options || !settings.valid()) return;
+    const { seats } = settings.read();
+    while (forms.length < seats) forms.push(form(game.seat_options, setup.options[forms.length]));
+    options = forms.slice(0, seats);
     byId("options").replaceChildren(
       ...options.map(({ element }, seat) => make("fieldset", {}, make("legend", {}, `Seat ${seat}`), element)),
     );
@@ -16,6 +19,7 @@ export function askForSetup({ game, match, setup }, restart) {
 
   settings.element.oninput = drawOptions;
   byId("settings").replaceChildren(settings.element);
+  byId("options").replaceChildren();
   drawOptions();
   dialog.returnValue = "";
   dialog.onclose = () => {
@@ -23,12 +27,23 @@ export function askForSetup({ game, match, setup }, restart) {
     restart({ settings: settings.read(), options: { ...options.map((one) => one.read()) } });
   };
   dialog.showModal();
+  settings.element.querySelector("input, select").focus();
+}
+
+/** As the lobby words it. */
+function inWords(identifier) {
+  return identifier.charAt(0).toUpperCase() + identifier.slice(1).replaceAll("_", " ");
 }
 
 function form(schema, values = {}) {
   const fields = Object.entries(schema.properties).map(([name, property]) => {
     const { input, read } = control(property, name in values ? values[name] : property.default);
-    const label = make("label", { title: property.description ?? "" }, make("span", {}, property.title ?? name), input);
+    const label = make(
+      "label",
+      { title: property.description ?? "" },
+      make("span", {}, property.title ?? inWords(name)),
+      input,
+    );
     return { name, input, read, label };
   });
   return {
@@ -40,7 +55,7 @@ function form(schema, values = {}) {
 
 function control(property, value) {
   if (property.enum) {
-    const choices = property.enum.map((one) => make("option", { selected: one === value }, String(one)));
+    const choices = property.enum.map((one) => make("option", { selected: one === value }, inWords(String(one))));
     const input = make("select", {}, ...choices);
     return { input, read: () => property.enum[input.selectedIndex] };
   }

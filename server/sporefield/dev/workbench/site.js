@@ -6,6 +6,11 @@
   const frame = window.frameElement;
   const unsent = [];
   const reported = new WeakSet();
+  // A paused match lies a day ahead, and the site's clock would count that day down.
+  const pausedClock = new CSSStyleSheet({ disabled: true });
+  pausedClock.replaceSync(`
+    .clock[role="timer"] { font-size: 0 !important }
+    .clock[role="timer"]::after { content: "Paused"; font-size: 1rem }`);
   let socket;
   let build;
 
@@ -13,7 +18,8 @@
     socket = new WebSocket(`ws://${location.host}/dev/ws?site`);
     socket.onopen = flush;
     socket.onmessage = ({ data }) => {
-      const { page_build: newest } = JSON.parse(data);
+      const { page_build: newest, paused } = JSON.parse(data);
+      pausedClock.disabled = !paused;
       if (!frame && newest && build !== undefined && newest !== build) location.reload();
       if (newest || build === undefined) build = newest;
     };
@@ -36,10 +42,17 @@
   }
 
   function describe(error, place) {
-    const [words, stack] = [String(error), error?.stack ?? ""];
+    const [words, stack] = [String(error), authorsPart(String(error?.stack ?? ""))];
     const told = stack.startsWith(words) ? stack : `${words}\n${stack}`.trim();
     const cause = error?.cause ? `\nCaused by ${describe(error.cause)}` : "";
     return (place && !told.includes("\n") ? `${told}\n    at ${place}` : told) + cause;
+  }
+
+  /** The site's own frames are minified, and tell the author nothing. */
+  function authorsPart(stack) {
+    const isFrame = (line) => /^\s+at |^[^\s]*@/.test(line);
+    const lines = stack.split("\n");
+    return lines.filter((line) => !isFrame(line) || line.includes(`${location.origin}/games/`)).join("\n");
   }
 
   addEventListener("error", ({ error, message, filename, lineno, colno }) => {
@@ -56,6 +69,7 @@
   });
   connect();
   if (!frame) return;
+  document.adoptedStyleSheets.push(pausedClock);
 
   /** Frames of one site share their storage, and each of these must be a player of its own. */
   function ownStorage(entries) {

@@ -40,6 +40,11 @@ function show(all) {
   byId("restart").disabled = byId("open-setup").disabled = !game;
   byId("resume").hidden = setup.held_at === null || !Object.keys(setup.levels).length;
   byId("resume").disabled = !game;
+  byId("pause").textContent = match?.paused ? "Let the clock run" : "Pause the clock";
+  byId("pause").classList.toggle("primary", Boolean(match?.paused));
+  byId("pause").disabled = !(game && match) || match.stage === "halted";
+  byId("skip").disabled = !(game && match?.timed);
+  draw(byId("cautions"), [match?.old_version, match?.stuck], cautions);
   draw(byId("problems"), [loadProblem, ...problems].filter(Boolean), (list) => list.map(problemCard));
   draw(byId("notices"), notices, (list) => list.map((text) => make("p", {}, text)));
   drawPanes(all, send);
@@ -50,7 +55,13 @@ function standing({ game, match, loads, load_problem: loadProblem }) {
   if (!game) return loadProblem ? "Save a file to try again" : "No game is running";
   if (loadProblem) return "Showing the last good save";
   if (match?.stage === "halted") return "Halted until you save a fix or step back";
+  if (match?.paused) return match.timed ? `Paused, ${Math.ceil(match.time_left / 1000)} s left` : "Paused";
   return loads > 1 ? `Reloaded ${loads === 2 ? "once" : `${loads - 1} times`}` : "Save a file to reload";
+}
+
+function cautions([oldVersion, stuck]) {
+  const restart = make("button", { type: "button", onclick: byId("restart").onclick }, "Start a new match");
+  return [oldVersion && make("p", {}, oldVersion, restart), stuck && make("p", {}, stuck)].filter(Boolean);
 }
 
 function problemCard({ title, detail, count = 1 }, index) {
@@ -58,6 +69,8 @@ function problemCard({ title, detail, count = 1 }, index) {
   return make("details", { open: index === 0 }, summary, detail && make("pre", {}, detail));
 }
 
+byId("pause").onclick = () => send({ type: "pause", paused: !shown.match.paused });
+byId("skip").onclick = () => send({ type: "skip" });
 byId("back").onclick = () => send({ type: "back" });
 byId("restart").onclick = () => send({ type: "restart" });
 byId("resume").onclick = () => send({ type: "resume" });
