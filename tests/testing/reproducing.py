@@ -12,9 +12,9 @@ def check(name, game, settings=None, **more):
     Trial(game, settings or {}, seeds=2, steps=1, **more).run(name)
 
 
-def failure(name, game, settings=None):
+def failure(name, game, settings=None, **more):
     with pytest.raises(ContractError) as caught:
-        check(name, game, settings)
+        check(name, game, settings, **more)
     return str(caught.value)
 
 

@@ -215,6 +215,38 @@ def test_a_check_fails_for_a_broken_game(check, game, complaint):
         Trial(game, {}, seeds=3, steps=1).run(check)
 
 
+class ShowsItsOwnList(Race):
+    def stride(self, seat, length):
+        self.emit(Standing(self.state))
+        super().stride(seat, length)
+
+
+class Standing(Event):
+    places: list[int]
+
+
+def test_an_event_may_share_a_list_with_the_state():
+    Trial(race(ShowsItsOwnList), {}, seeds=1, steps=1).run("log_replays")
+
+
+def test_chance_from_elsewhere_is_named_whichever_check_meets_it():
+    report = failure("snapshot_plays_on", race(DrawsItsOwnChance))
+    assert "Take chance from `self.random`" in report.splitlines()[0]
+    assert "Keep it all" not in report
+
+
+def test_a_crash_shows_the_games_own_lines_and_is_told_in_full_once():
+    trial, reports = Trial(race(TripsOverAPause), {}, seeds=2, steps=1), []
+    for check in "snapshot_plays_on", "log_replays":
+        with pytest.raises(ContractError) as caught:
+            trial.run(check)
+        assert (caught.value.__cause__, caught.value.__context__) == (None, None)
+        reports.append(str(caught.value))
+    assert reports[0].count('File "') == 1
+    assert 'raise KeyError("clock")' in reports[0]
+    assert reports[1] == "as in an earlier check: KeyError: 'clock'"
+
+
 def test_a_failure_says_where_it_happened():
     with pytest.raises(ContractError, match=r"At step \d+ \(seat \d sends .*stride.* of race with .*seed 0"):
         check_game(race(RemembersOutsideItsState))

@@ -33,6 +33,15 @@ def test_a_lucky_card_doubles_the_pot_and_the_hungry_go_home():
     assert match.eliminated == [0, 1]
     assert (match.outcome.places, match.outcome.scores) == ([2, 2, 1], [0, 0, 2 * pot])
     assert (game.version, game.older[0].page.parent.name) == (2, "v1")
+
+
+def test_the_late_bid_their_lowest_card_and_a_resignation_gives_places():
+    match = LocalMatch(game)
+    match.act(0, Bid(4))
+    match.wait(30_000)
+    assert match.view()["match"]["last_bids"] == [4, 1]
+    match.act(0, {"type": "resign"})
+    assert (match.outcome.winners, match.outcome.places) == ([1], [2, 1])
 """
 
 
@@ -72,7 +81,7 @@ def test_the_later_sections_can_be_followed_in_order(source, tmp_path):
     run({}, "sh", "-ec", re.search(r"```sh\n(.*?)```", versions, re.DOTALL)[1], cwd=folder)
     apply_diffs(versions, folder)
     (folder / "tests/test_later.py").write_text(LATER_RULES)
-    assert "25 passed" in run({}, sys.executable, "-m", "pytest", "-q", cwd=folder)
+    assert "26 passed" in run({}, sys.executable, "-m", "pytest", "-q", cwd=folder)
 
 
 def test_its_excerpts_are_the_examples_own_lines():

@@ -284,3 +284,21 @@ def test_revealing_one_thing_excuses_no_other():
     game = dice(showing(BetsAloud, open_dice=lambda match: match.state.dice))
     with pytest.raises(AssertionError, match="event “told”"):
         check(SECRETS, game, revealed=["open_dice"])
+
+
+class ForgetsTo(Night):
+    def pointed(self, seat, target):
+        if self.parent.state[seat] == "seer":
+            self.emit(Seen(target, self.parent.state[target]))
+
+
+def test_an_author_can_say_that_an_event_is_private():
+    report = failure(SECRETS, village(night=ForgetsTo), private_events=["seen"])
+    assert "everyone gets the event “seen”" in report
+    with pytest.raises(AssertionError):
+        paste(report, village(night=ForgetsTo))
+    paste(report, village())
+
+
+def test_a_private_event_that_never_comes_is_no_pass():
+    assert "no match had the private event “Seen”" in failure(SECRETS, village(), private_events=["Seen"])

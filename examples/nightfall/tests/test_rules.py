@@ -5,7 +5,7 @@ from nightfall.words import Bite, Inspect, KeepQuiet, Say, Vote
 from sporefield.engine import Budget, Refused
 from sporefield.testing import LocalMatch, contract
 
-test_contract = contract(game, {}, {"seats": 8})
+test_contract = contract(game, {}, {"seats": 8}, private_events=["prowled", "vision"])
 
 RESIGN = {"type": "resign"}
 

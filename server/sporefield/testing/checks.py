@@ -1,6 +1,6 @@
 """The checks that take one recorded match. Each raises `Breach` if a promise is broken."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from random import Random
 from typing import Any
@@ -10,7 +10,7 @@ from sporefield.replay.playback import replay
 from sporefield.room.machine import Change
 from sporefield.testing.driving import Breach, ContractError, apply, fork, is_refused
 from sporefield.testing.junk import junk_action
-from sporefield.testing.local import Events, LocalMatch
+from sporefield.testing.local import Events, LocalMatch, events_of
 from sporefield.testing.playthrough import Playthrough
 from sporefield.testing.script import acting
 
@@ -110,6 +110,19 @@ def result_is_sound(played: Playthrough) -> None:
         raise Breach(f"{complaint}. Place 1 is first", played.script)
 
 
+def events_stay_private(played: Playthrough, kinds: Collection[str]) -> None:
+    """No watcher gets an event that the author has declared a secret."""
+    for steps, events in enumerate(
+        [events_of(played.match.changes[0], None), *(s.events for s in played.steps)]
+    ):
+        for kind in (event["kind"] for event in events if event["kind"] in kinds):
+            complaint = (
+                f"a secret leaks: everyone gets the event “{kind}”. Emit it with `to=` those who may know"
+            )
+            proof = f'assert {kind!r} not in [event["kind"] for event in match.events()]'
+            raise Breach(complaint, played.script.up_to(steps), proof)
+
+
 def _play_again(played: Playthrough, before_step: Callable[[LocalMatch], None], complaint: str) -> None:
     match = played.begin()
     expect = partial(_expect, complaint=complaint)
@@ -128,7 +141,7 @@ def _game_part(change: Change) -> Any:
     return plain(
         {
             "position": change.position,
-            "events": _of_the_game(plain(change.events)),
+            "events": _of_the_game(events_of(change, None)),
             "patch": [entry for entry in plain(change.patch) if entry[0][0] == "match"],
             "private": change.private,
             "private events": {

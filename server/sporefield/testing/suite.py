@@ -10,10 +10,11 @@ from typing import Any
 from sporefield.engine import Budget, Game
 from sporefield.room.catalog import complete_settings
 from sporefield.testing import checks, packaging, playthrough, progress
-from sporefield.testing.driving import Breach, ContractError, Crash, run
+from sporefield.testing.driving import Breach, ContractError, run
 from sporefield.testing.local import LocalMatch
 from sporefield.testing.players import Players
 from sporefield.testing.playthrough import Playthrough
+from sporefield.testing.reporting import as_unrepeatable, fault_of, is_repeatable, report
 from sporefield.testing.script import Script
 from sporefield.testing.secrets.verdict import find_leak
 from sporefield.testing.shrinking import shrink
@@ -54,35 +55,47 @@ class Trial:
         seeds: int,
         steps: int,
         revealed: Collection[str] = (),
-        others: Sequence[Mapping[str, Any]] = (),
+        private_events: Collection[str] = (),
+        earlier: Sequence["Trial"] = (),
         name: str = "game",
     ) -> None:
-        """`others` are the settings of the trials before it. `name` is the game's in printed code."""
+        """`earlier` are the contract's trials before this one. `name` is the game's in printed code."""
         if seeds < 1:
             raise ValueError("the contract needs at least one seed")
         self._game, self._settings, self._seeds, self._steps = game, settings, seeds, steps
-        self._revealed = [revealed] if isinstance(revealed, str) else revealed
-        self._others, self._name = others, name
+        self._revealed, self._private_events = (
+            [names] if isinstance(names, str) else names for names in (revealed, private_events)
+        )
+        self._others, self._name = [trial._settings for trial in earlier], name
+        self._reported: set[str] = earlier[0]._reported if earlier else set()
 
     def run(self, check: str) -> None:
         __tracebackhide__ = True
-        if not self._game.levels:
-            raise ContractError(
-                f"{self._game.id} needs an AI level, because AI seats play the contract's matches."
-            )
+        # Raised afresh, so that pytest prints the report and none of the suite's own source.
+        if complaint := self._complaint(check):
+            raise ContractError(complaint)
+
+    def _complaint(self, check: str) -> str | None:
+        game = self._game
+        if not game.levels:
+            return f"{game.id} needs an AI level, because AI seats play the contract's matches."
         try:
             if check in _ON_RECORDINGS:
                 for played in self._recordings:
-                    with self._shrinking(partial(self._check_script, check)):
+                    with self._shrinking(partial(self._check_script, check), played.script):
                         _ON_RECORDINGS[check](played)
             else:
                 getattr(self, f"_{check}")()
         except Breach as breach:
-            raise ContractError(_report(self._game, breach, self._name)) from breach.__cause__
+            if (fault := fault_of(breach)) in self._reported:
+                return f"as in an earlier check: {fault}"
+            self._reported.add(fault)
+            return report(game, breach, self._name)
         except NoStart as refusal:
-            raise ContractError(
-                f"{self._game.id} never starts with {dict(self._settings)}: {refusal}"
-            ) from None
+            return f"{game.id} never starts with {dict(self._settings)}: {refusal}"
+        except ContractError as error:
+            return str(error)
+        return None
 
     def _ai_finishes(self) -> None:
         for level in self._game.levels:
@@ -105,11 +118,28 @@ class Trial:
                 progress.explore(game, scripts, self._quick_players(), steps)
 
     def _secrets_stay_secret(self) -> None:
+        if self._private_events:
+            self._check_private_events()
         with self._shrinking(partial(Playthrough, self._game)):
             scripts = partial(set_up, self._game, self._settings)
             leak = find_leak(self._game, scripts, self._quick_players(), self._revealed)
         if leak:
             raise leak
+
+    def _check_private_events(self) -> None:
+        kinds, emitted = self._private_events, set[str]()
+        for played in self._recordings:
+            with self._shrinking(
+                lambda script: checks.events_stay_private(Playthrough(self._game, script), kinds)
+            ):
+                checks.events_stay_private(played, kinds)
+            seats = range(len(played.match.machine.state.seats))
+            emitted.update(event["kind"] for seat in seats for event in played.match.events(seat))
+        if unseen := sorted(set(kinds) - emitted):
+            raise ContractError(
+                f"no match had the private event “{unseen[0]}”, so it was not checked. "
+                f"Raise `seeds`, or name one of these kinds: {', '.join(sorted(emitted))}."
+            )
 
     def _older_versions_play(self) -> None:
         for index, old in enumerate(self._game.older):
@@ -156,7 +186,7 @@ class Trial:
         progress.goes_on(self._game, script, self._quick_players())
 
     @contextmanager
-    def _shrinking(self, check: Callable[[Script], object]) -> Iterator[None]:
+    def _shrinking(self, check: Callable[[Script], object], whole: Script | None = None) -> Iterator[None]:
         try:
             yield
         except progress.Endless as breach:
@@ -168,44 +198,42 @@ class Trial:
                 most,
             ) from None
         except Breach as breach:
-            shortest = shrink(self._game, breach, check)
+            if not is_repeatable(self._game, whole or breach.script):
+                raise as_unrepeatable(breach) from None
+            shortest = breach if fault_of(breach) in self._reported else shrink(self._game, breach, check)
             raise shortest from shortest.__cause__
 
 
-def _report(game: Game, breach: Breach, name: str) -> str:
-    script = breach.script
-    when = f"step {len(script.inputs)} ({script.inputs[-1]})" if script.inputs else "the start"
-    lines = [*script.code(name), breach.proof]
-    if isinstance(breach, Crash):
-        lines[-2:-1] = ["with suppress(Refused):", f"    {lines[-2]}"]
-        lines[:0] = ["from contextlib import suppress", "from sporefield.engine import Refused"]
-    imported = "LocalMatch, check_match" if "check_match" in breach.proof else "LocalMatch"
-    return (
-        f"{breach.complaint.removesuffix('.')}.\n"
-        f"At {when} of {game.id} with {dict(script.settings)}, seed {script.seed}. To see it again:\n\n"
-        + "".join(f"    {line}\n" for line in [f"from sporefield.testing import {imported}", *lines])
-    )
-
-
 def _trials(
-    game: Game, settings: Sequence[Mapping[str, Any]], seeds: int, steps: int, revealed: Collection[str]
+    game: Game,
+    settings: Sequence[Mapping[str, Any]],
+    seeds: int,
+    steps: int,
+    revealed: Collection[str],
+    private_events: Collection[str],
 ) -> list[Trial]:
-    return [
-        Trial(game, chosen, seeds, steps, revealed, settings[:index])
-        for index, chosen in enumerate(settings or [{}])
-    ]
+    trials: list[Trial] = []
+    for chosen in settings or [{}]:
+        trials.append(Trial(game, chosen, seeds, steps, revealed, private_events, earlier=trials))
+    return trials
 
 
 def check_game(
-    game: Game, *settings: Mapping[str, Any], seeds: int = 2, steps: int = 16, revealed: Collection[str] = ()
+    game: Game,
+    *settings: Mapping[str, Any],
+    seeds: int = 2,
+    steps: int = 16,
+    revealed: Collection[str] = (),
+    private_events: Collection[str] = (),
 ) -> None:
     """Run every check, for each of `settings` or else for the defaults. Raises `ContractError`.
 
     Each check plays `seeds` different matches of each kind. `steps` is an AI's budget for a move.
     `revealed` names the fields and events that look like leaks, but that the rules mean everyone to know.
+    `private_events` names the kinds of event that must never be emitted without `to=`.
     """
     __tracebackhide__ = True
-    for trial in _trials(game, settings, seeds, steps, revealed):
+    for trial in _trials(game, settings, seeds, steps, revealed, private_events):
         for check in CHECKS:
             trial.run(check)
 
@@ -221,11 +249,16 @@ def check_match(match: LocalMatch) -> None:
             players = Players(game, list(game.levels)[:1], Budget(16), 0)
             progress.finishes(run(game, script), players)
     except Breach as breach:
-        raise ContractError(_report(game, breach, "game")) from breach.__cause__
+        raise ContractError(report(game, breach, "game")) from None
 
 
 def contract(
-    game: Game, *settings: Mapping[str, Any], seeds: int = 2, steps: int = 16, revealed: Collection[str] = ()
+    game: Game,
+    *settings: Mapping[str, Any],
+    seeds: int = 2,
+    steps: int = 16,
+    revealed: Collection[str] = (),
+    private_events: Collection[str] = (),
 ) -> Callable[..., None]:
     """`check_game` as a pytest test, with a case for each check and settings. Name it `test_something`."""
     # Only a game's tests need pytest, so the server does not depend on it.
@@ -234,7 +267,7 @@ def contract(
     trials = [
         pytest.param(trial, id=",".join(f"{name}={value}" for name, value in chosen.items()) or "defaults")
         for trial, chosen in zip(
-            _trials(game, settings, seeds, steps, revealed), settings or [{}], strict=True
+            _trials(game, settings, seeds, steps, revealed, private_events), settings or [{}], strict=True
         )
     ]
 

@@ -21,6 +21,9 @@ Name = tuple[str, str]
 Suspect = tuple[bool, Place]
 """Whether watchers get it too, or only all the other seats; and where."""
 
+_FEW = 3
+"""Among more values than this, some public number would be found by luck."""
+
 
 @dataclass(frozen=True)
 class Clue:
@@ -51,6 +54,19 @@ def copy_clue(moment: Moment, seat: int, name: Name, secret: Any, occasion: Hash
     outsiders = [other for other in moment.match.playing if other != seat]
     suspects = _suspects(moment, outsiders, seat, tells)
     return Clue(in_words(name), occasion, moment, suspects, outsiders, content(secret), seat)
+
+
+def learning_clue(moment: Moment, seat: int, name: Name, part: Any, news: set[str]) -> Clue:
+    """`news` is what the new `part` of the secret says, beyond what the move itself named."""
+    whole = moment.secrets(seat)[name]
+
+    def tells(viewer: int | None, place: Place, node: Any) -> bool:
+        is_a_piece = len(news) <= _FEW and not isinstance(node, list | dict) and repr(node) in news
+        return is_a_piece or holds(node, part) or holds(node, whole)
+
+    outsiders = [other for other in moment.match.playing if other != seat]
+    secret = f"what a move adds to {in_words(name)}"
+    return Clue(secret, "learnt", moment, _suspects(moment, (), seat, tells), outsiders, content(part), seat)
 
 
 def group_clue(secret: str, occasion: Hashable, moment: Moment, group: frozenset[int], kinds: int) -> Clue:

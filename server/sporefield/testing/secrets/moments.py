@@ -72,12 +72,14 @@ def opening(game: Game, script: Script) -> Moment:
 
 
 def play(game: Game, script: Script, players: Players, steps: int, rounds: int) -> list[Moment]:
-    """Until a phase has been entered more than `rounds` times. The step that ends the match is left out."""
+    """For that many steps or rounds. The step that ends the match is left out."""
     moments, entered = [opening(game, script)], Counter[tuple[str, ...]]()
     while len(moments) < steps and (last := moments[-1]).match.outcome is None:
-        entered[tuple(last.match.phase)] += last.enters_phase
+        # In a game of turns, a round is a turn for each seat.
+        is_turn = len(last.match.waiting) == 1 and not last.secret_phase
+        entered[tuple(last.match.phase)] += last.enters_phase * (1 if is_turn else last.seats)
         after = next(filter(None, map(last.then, _inputs(last.match, players))), None)
-        if after is None or after.match.outcome or max(entered.values()) > rounds:
+        if after is None or after.match.outcome or max(entered.values()) > rounds * last.seats:
             break
         moments.append(after)
     return moments

@@ -1,6 +1,7 @@
 """Reads what a viewer is given, without knowing the game: where a value is, and which seats it names."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 SEAT, LAST = "[that seat]", "[last]"
@@ -94,6 +95,18 @@ def holds(node: Any, secret: Any) -> bool:
     ):
         node = {key: value for key, value in node.items() if key in secret}
     return content(node) == content(secret)
+
+
+def changed_parts(old: Any, new: Any, seats: int) -> Iterator[Any]:
+    """The smallest parts of `new` that are not in `old`. A record, or a hand of plain values, is one."""
+    if isinstance(new, dict) and not all(isinstance(key, str) for key in new):
+        for key, value in new.items():
+            yield from changed_parts(old.get(key) if isinstance(old, dict) else None, value, seats)
+    elif isinstance(new, list) and (len(new) == seats or any(isinstance(one, list | dict) for one in new)):
+        for was, value in zip_longest(old[: len(new)] if isinstance(old, list) else [], new):
+            yield from [value] if value != was and content(value) else []
+    elif new != old and content(new):
+        yield new
 
 
 def _leaves(value: Any) -> Iterator[Any]:

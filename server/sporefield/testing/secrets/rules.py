@@ -1,20 +1,32 @@
 """When a secret should be safe. Each rule gives a clue for every such moment."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import compress, islice, pairwise
 from typing import Any
 
 from sporefield.testing.players import Players
-from sporefield.testing.secrets.clues import Clue, Name, Suspect, actor_clue, copy_clue, group_clue, in_words
+from sporefield.testing.secrets.clues import (
+    Clue,
+    Name,
+    Suspect,
+    actor_clue,
+    copy_clue,
+    group_clue,
+    in_words,
+    learning_clue,
+)
 from sporefield.testing.secrets.moments import Moment
 from sporefield.testing.secrets.places import (
+    changed_parts,
     content,
     holds,
     named,
     walk,
 )
 
+FEWEST_PEEKS = 20
 OTHER_MOVES = 3
 MOST_CHOICES = 48
 """For how many secret choices other moves are tried."""
@@ -57,6 +69,31 @@ def chosen(matches: list[list[Moment]], players: Players) -> Iterator[Clue]:
             yield Clue(clue.secret, "chosen", world, suspects, clue.outsiders, value, case)
 
 
+def learnt(matches: list[list[Moment]]) -> Iterator[Clue]:
+    """What a move shows its seat of another seat's secret, as a peek does, is not shown to everyone."""
+    clues = []
+    for moment in _all(matches):
+        before, seat = moment.before, moment.actor
+        if before is None or seat is None or moment.given is None:
+            continue
+        named_in_move = set(content(moment.given.action))
+        kept = [
+            set(content(value))
+            for other in moment.match.playing
+            for name, value in moment.secrets(other).items()
+            if other != seat and before.secrets(other).get(name) == value
+        ]
+        for name, value in moment.secrets(seat).items():
+            former = before.secrets(seat).get(name) if name[0] == "view" else None
+            for part in changed_parts(former, value, moment.seats):
+                if news := set(content(part)) - named_in_move:
+                    clue = learning_clue(moment, seat, name, part, news)
+                    is_anothers = any(news <= secret for secret in kept)
+                    clues.append(clue if is_anothers else replace(clue, suspects=()))
+    often = Counter(clue.secret for clue in clues)
+    return (clue for clue in clues if often[clue.secret] >= FEWEST_PEEKS)
+
+
 def roles(matches: list[list[Moment]]) -> Iterator[Clue]:
     """A *role* is a secret that a seat holds for the whole match.
 
@@ -91,6 +128,26 @@ def roles_awaited(matches: list[list[Moment]]) -> Iterator[Clue]:
                 tells = spared and by_role and len(set(held.values())) < len(held)
                 suspects = [(True, ("room", "waiting"))] if tells else []
                 yield Clue(in_words(name), ("waiting", *first.match.phase), first, suspects, spared, asked)
+
+
+def holders_awaited(matches: list[list[Moment]]) -> Iterator[Clue]:
+    """So does a phase that waits for all who hold a certain card. One holder may be sent first, openly."""
+    entries = [
+        one for one in _all(matches) if one.enters_phase and one.match.waiting and not one.secret_phase
+    ]
+    for_several = {tuple(moment.match.phase) for moment in entries if len(moment.match.waiting) > 1}
+    for moment in (one for one in entries if tuple(one.match.phase) in for_several):
+        asked = moment.match.waiting
+        spared = [seat for seat in moment.match.playing if seat not in asked and seat != moment.actor]
+        for name in moment.secrets(asked[0]) if spared else ():
+            held = [{*content(moment.secrets(seat).get(name))} for seat in range(moment.seats)]
+            cards = set.intersection(*(held[seat] for seat in asked)).difference(*(held[n] for n in spared))
+            # A field that only the awaited have, such as their legal moves, follows from the waiting.
+            is_a_hand = any(held[seat] for seat in spared) and any(len(held[seat]) > 1 for seat in asked)
+            suspects = [(True, ("room", "waiting", card)) for card in cards]
+            if is_a_hand or not cards:
+                secret = f"who has a certain value in {in_words(name)}"
+                yield Clue(secret, tuple(moment.match.phase), moment, suspects, spared, frozenset(asked))
 
 
 def awaited(matches: list[list[Moment]]) -> Iterator[Clue]:

@@ -38,8 +38,10 @@ def find_leak(
     for clue in chain(
         rules.dealt(matches),
         rules.chosen(matches, players),
+        rules.learnt(matches),
         rules.roles(matches),
         rules.roles_awaited(matches),
+        rules.holders_awaited(matches),
         rules.awaited(matches),
         rules.acted(matches),
     ):

@@ -5,7 +5,8 @@ from your_game.rules import Place
 from sporefield.engine import Refused
 from sporefield.testing import LocalMatch, contract
 
-# What the server needs from every game: that it ends, replays, survives a crash and keeps its secrets.
+# What the server needs from every game: that it ends, replays and survives a crash. It finds some leaks
+# too, but cannot know your rules, so test those yourself.
 test_contract = contract(game, {}, {"seats": 4, "line": 10, "goal": 2})
 
 
