@@ -29,13 +29,13 @@ def nobody_to_move(machine: RoomMachine, steps: Sequence[Step]) -> str | None:
     if not gone and leaf.actions and last.seat is not None and last.status and last.status.resigned:
         gone = [last.seat]
     if gone:
-        how = "has resigned" if state.seat(gone[0]).resigned else "is out"
-        until = "until its clock runs out" if timed else "for ever"
-        return (
-            f"Seat {gone[0]} {how}, and the phase “{leaf.id}” now waits for nobody, {until}. "
-            "Pass the turn on"
-            + (" in on_seat_change." if how == "has resigned" else " as you eliminate a seat.")
+        how, advice = (
+            ("has resigned", "Let on_seat_change pass the turn on.")
+            if state.seat(gone[0]).resigned
+            else ("is out", "Pass the turn on as you eliminate a seat.")
         )
+        until = "until its clock runs out" if timed else "for ever"
+        return f"Seat {gone[0]} {how}, and the phase “{leaf.id}” now waits for nobody, {until}. {advice}"
     if timed:
         return None
     return (

@@ -55,8 +55,9 @@ function standing({ game, match, loads, load_problem: loadProblem }) {
   if (!game) return loadProblem ? "Save a file to try again" : "No game is running";
   if (loadProblem) return "Showing the last good save";
   if (match?.stage === "halted") return "Halted until you save a fix or step back";
-  if (match?.paused) return match.timed ? `Paused, ${Math.ceil(match.time_left / 1000)} s left` : "Paused";
-  return loads > 1 ? `Reloaded ${loads === 2 ? "once" : `${loads - 1} times`}` : "Save a file to reload";
+  const reloaded = loads > 1 && `Reloaded ${loads === 2 ? "once" : `${loads - 1} times`}`;
+  const paused = match?.paused && (match.timed ? `Paused, ${Math.ceil(match.time_left / 1000)} s left` : "Paused");
+  return [paused, reloaded].filter(Boolean).join(" · ") || "Save a file to reload";
 }
 
 function cautions([oldVersion, stuck]) {
