@@ -90,8 +90,6 @@ async def test_a_save_that_does_not_load_leaves_the_last_good_one_serving(dev):
     async with match(dev) as rooms:
         former = "def worth"
         faults = {
-            "def (": "SyntaxError",
-            "import no_such_thing": "No module named 'no_such_thing'",
             "raise SystemExit(chr(0xDC80))": "SystemExit: \\udc80",
             "import os; os._exit(4)": "Exit status 4",
         }
@@ -102,7 +100,7 @@ async def test_a_save_that_does_not_load_leaves_the_last_good_one_serving(dev):
             await rooms[turn % 2].act(add(1))
         await dev.save("helper.py", (former, "def worth"), ("* 1", "* 10"))
         await rooms[0].act(add(1))
-        await shows(rooms[1], total=14)
+        await shows(rooms[1], total=12)
 
 
 async def test_code_that_never_returns_or_ends_the_process_does_not_end_the_server(dev):

@@ -51,6 +51,12 @@ def test_a_name_of_no_game_is_refused_with_a_way_on(folder, typed, cause):
         find_target(typed)
 
 
+def test_a_missing_import_is_a_fault_of_the_game_and_not_of_its_name(folder):
+    (folder / "helper.py").write_text("import no_such_thing")
+    with pytest.raises(ModuleNotFoundError, match="no_such_thing"):
+        find_target("tally:game")
+
+
 @pytest.mark.slow
 def test_phases_and_the_arenas_processes_take_a_game_that_is_not_installed(folder):
     def run(*words):
