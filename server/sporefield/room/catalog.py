@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
@@ -198,8 +199,25 @@ def _describe_version(game: Game, folder: str) -> dict[str, object]:
     }
 
 
+def _declared_choices(annotation: Any, seen: set[type]) -> Iterator[list[Any]]:
+    """The values of each `Literal` and `Enum` in a type, in their author's order."""
+    if get_origin(annotation) is Literal:
+        yield list(get_args(annotation))
+    elif isinstance(annotation, type) and issubclass(annotation, Enum):
+        yield [member.value for member in annotation]
+    elif isinstance(annotation, type) and issubclass(annotation, msgspec.Struct) and annotation not in seen:
+        seen.add(annotation)
+        for member in msgspec.structs.fields(annotation):
+            yield from _declared_choices(member.type, seen)
+    else:
+        for part in get_args(annotation):
+            yield from _declared_choices(part, seen)
+
+
 def _schema(kind: type, without: str = "") -> dict[str, Any]:
     (top,), components = msgspec.json.schema_components([kind], ref_template="{name}")
+    # msgspec sorts them, and a form should show them as they were written.
+    declared = {frozenset(choices): choices for choices in _declared_choices(kind, set())}
 
     def inline(node: Any, within: tuple[str, ...]) -> Any:
         if isinstance(node, list):
@@ -207,6 +225,8 @@ def _schema(kind: type, without: str = "") -> dict[str, Any]:
         if not isinstance(node, dict):
             return node
         fields = {key: inline(value, within) for key, value in node.items() if key != "$ref"}
+        if isinstance(choices := node.get("enum"), list):
+            fields["enum"] = declared.get(frozenset(choices), choices)
         name = node.get("$ref")
         # A type that contains itself has no finite form, so its inner occurrence accepts anything.
         return (
