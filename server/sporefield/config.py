@@ -41,6 +41,7 @@ class Config:
     jwt_issuer: str | None = None
     jwt_audience: str | None = None
     sign_in_url: str | None = None
+    home_url: str | None = None
     sign_in_seconds: float = DAY
     api_host: str = "127.0.0.1"
     api_port: int | None = None

@@ -96,9 +96,10 @@ def test_a_games_home_file_is_read_as_editors_save_it(with_home, encoding):
         (b'{"headlin": "Hi"}', "Its fields are: headline"),
         (b'{"headline": "Hi", "alone": {"seats": 9}}', "6"),
         (b'{"headline": "Hi", "picture": "../x.svg"}', "“../x.svg”, which is not in its folder"),
+        (b'{"headline": "Hi", "accent": "red; x"}', "accent must be a colour in hex"),
         (b" " * 70_000, "at most 64 KB"),
     ],
-    ids=["syntax", "field", "setting", "image", "size"],
+    ids=["syntax", "field", "setting", "image", "accent", "size"],
 )
 def test_a_faulty_home_file_is_named_and_left_out(with_home, caplog, content, cause):
     assert with_home(content).home["headline"] == "Riddle"

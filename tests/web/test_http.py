@@ -26,7 +26,7 @@ def raw(node, request):
 
 
 @pytest.mark.parametrize(
-    "path", ["/", "/?from=chat", "/r/KM47X", "/r/any%20thing/else", "/replay/X", "/learn"]
+    "path", ["/", "/?from=chat", "/r/KM47X", "/r/any%20thing/else", "/replay/X", "/learn", "//", "//r//KM47X"]
 )
 def test_every_screen_is_the_page_under_a_strict_policy(site, path):
     response = site.get(path)
@@ -51,6 +51,19 @@ def test_compression_is_used_only_where_it_is_accepted(site):
 @pytest.mark.parametrize("path", ["/nothing", "/../beside.txt", "/assets/%2e%2e/index.html", "/metrics"])
 def test_nothing_else_is_served(site, path):
     assert site.get(path).status == 404
+
+
+def test_only_a_browsers_navigation_gets_the_page_for_an_unknown_address(site):
+    browser = {"Accept": "text/html,*/*;q=0.8", "If-None-Match": site.get("/").headers["ETag"]}
+    response = site.get("/play", browser)
+    assert (response.status, response.body, response.headers["Cache-Control"]) == (404, INDEX, "no-store")
+    for path, headers in (
+        ("/play", {"Accept": "*/*"}),
+        ("/assets/gone.js", browser),
+        ("/games/x/a.js", browser),
+    ):
+        response = site.get(path, headers)
+        assert (response.status, response.headers["Content-Type"]) == (404, "text/plain; charset=utf-8")
 
 
 def test_head_and_old_or_odd_requests(site):

@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 
 PREFIX = "/games/"
 ENTRY = "index.js"
+HOME_FILE = "home.json"
 MOST_FILES = 2000
 MOST_LEVELS = 16
 LARGEST_FILE = 16 * 2**20
@@ -130,7 +131,10 @@ def read_folder(folder: Path) -> dict[str, Asset]:
                 raise PageError(f"the files in {folder} are over {LARGEST_PAGE // 2**20} MiB in all.")
             if len(assets) == MOST_FILES:
                 raise PageError(f"{folder} has over {MOST_FILES} files.")
-            assets[_comparable(name)] = _load(path)
+            assets[_comparable(name)] = asset = _load(path)
+            # Only the server reads the home file, and it takes any encoding.
+            if path.suffix.lower() in _CODE and name != HOME_FILE:
+                _check_utf8(asset.body, path)
     except OSError as error:
         raise PageError(f"{error.filename} cannot be read: {error.strerror}.") from None
     if ENTRY not in assets:
@@ -165,15 +169,16 @@ def _comparable(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
+def _check_utf8(body: bytes, path: Path) -> None:
+    """Otherwise a browser would show wrong letters, or report a syntax error in sound code."""
+    try:
+        body.decode()
+    except UnicodeDecodeError:
+        raise PageError(f"{path} is not UTF-8. Save it in that encoding.") from None
+
+
 def _load(path: Path) -> Asset:
     body, suffix = path.read_bytes(), path.suffix.lower()
-    if suffix in _CODE:
-        try:
-            body.decode()
-        except (
-            UnicodeDecodeError
-        ):  # A browser would show wrong letters, or report a syntax error in sound code.
-            raise PageError(f"{path} is not UTF-8. Save it in that encoding.") from None
     return Asset(
         body=body,
         gzipped=gzip.compress(body, mtime=0) if suffix in _COMPRESSIBLE else body,

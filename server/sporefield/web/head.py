@@ -26,6 +26,7 @@ def site_head(config: Config, pages: GamePages) -> str:
         "guests": config.guests,
         "accounts": has_accounts(config),
         **({"sign_in_url": config.sign_in_url} if config.sign_in_url else {}),
+        **({"home_url": config.home_url} if config.home_url else {}),
     }
     metas = [
         ("name", "description", description),

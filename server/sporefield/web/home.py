@@ -11,11 +11,11 @@ from sporefield.replay.json_text import read_json
 from sporefield.room.catalog import quick_match_seats, read_settings
 from sporefield.room.text import quoted
 from sporefield.room.validation_text import in_words
-from sporefield.web.game_pages import PREFIX, GamePages
+from sporefield.web.accent import Shades, shades_of
+from sporefield.web.game_pages import HOME_FILE, PREFIX, GamePages
 
 log = logging.getLogger(__name__)
 
-FILE = "home.json"
 MOST_BYTES = 64_000
 
 
@@ -26,6 +26,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     tutorial: bool = False
     icon: str | None = None
     picture: str | None = None
+    accent: str | None = None
 
 
 class Home(msgspec.Struct):
@@ -44,6 +45,8 @@ class Home(msgspec.Struct):
     icon: str | None
     """An address, as `picture` is."""
     picture: str | None
+    accent: dict[str, Shades] | None
+    """By theme."""
 
 
 def home_of(game: Game, pages: GamePages) -> Home:
@@ -51,7 +54,7 @@ def home_of(game: Game, pages: GamePages) -> Home:
         file = _read(game, pages)
     except Refused as fault:
         cause = fault.message.removeprefix("This file is not a replay, or is damaged. ")
-        log.warning("The %s of %s is not used. %s", FILE, game.id, cause)
+        log.warning("The %s of %s is not used. %s", HOME_FILE, game.id, cause)
         file = _File()
     return Home(
         game=game.id,
@@ -66,11 +69,12 @@ def home_of(game: Game, pages: GamePages) -> Home:
         tutorial=file.tutorial,
         icon=_address(game, file.icon) if file.icon else None,
         picture=_address(game, file.picture) if file.picture else None,
+        accent=shades_of(file.accent) if file.accent else None,
     )
 
 
 def _read(game: Game, pages: GamePages) -> _File:
-    if (asset := pages.find(_address(game, FILE))) is None:
+    if (asset := pages.find(_address(game, HOME_FILE))) is None:
         return _File()
     if len(asset.body) > MOST_BYTES:
         raise Refused(f"It can have at most {MOST_BYTES // 1000} KB.")
@@ -80,6 +84,8 @@ def _read(game: Game, pages: GamePages) -> _File:
         fields = ", ".join(_File.__struct_fields__)
         raise Refused(f"It is malformed: {in_words(error)}. Its fields are: {fields}.") from None
     read_settings(game, file.alone)
+    if file.accent:
+        shades_of(file.accent)
     for image in (file.icon, file.picture):
         if image and pages.find(_address(game, image)) is None:
             raise Refused(f"It names {quoted(image)}, which is not in its folder.")

@@ -1,6 +1,7 @@
 """Plain HTTP answers: the page, health checks and refusals."""
 
 import json
+import re
 from http import HTTPStatus
 
 from websockets.datastructures import Headers
@@ -54,6 +55,7 @@ def answer(request: Request, path: str, trouble: str | None, page: Page, games: 
         response = text(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
         response.headers["Allow"] = "GET, HEAD"
         return response
+    path = re.sub("//+", "/", path)
     if path == "/healthz":
         return text(HTTPStatus.OK, "ok")
     if path == "/readyz":
@@ -73,7 +75,15 @@ def answer(request: Request, path: str, trouble: str | None, page: Page, games: 
         return text(
             HTTPStatus.SERVICE_UNAVAILABLE, "The page has not been built. In a checkout, use `make run`."
         )
+    if page.index and _is_navigation(request) and not path.startswith("/assets/"):
+        # The page says so itself, and takes a token out of the address as it does anywhere.
+        return _send(request, page.index, HTTPStatus.NOT_FOUND, {"Cache-Control": "no-store"})
     return text(HTTPStatus.NOT_FOUND, "There is no such page.")
+
+
+def _is_navigation(request: Request) -> bool:
+    # Over plain HTTP, browsers send no `Sec-Fetch-Mode`.
+    return any("text/html" in value.lower() for value in request.headers.get_all("Accept"))
 
 
 def _identity(request: Request) -> Response:
@@ -89,10 +99,14 @@ def _serve(request: Request, asset: Asset) -> Response:
     headers = {"Cache-Control": asset.cache_control, "ETag": asset.etag, "Vary": "Accept-Encoding"}
     if any(asset.etag in value for value in request.headers.get_all("If-None-Match")):
         return Response(304, "Not Modified", Headers(_ALWAYS | headers))
-    headers["Content-Type"] = asset.content_type
+    return _send(request, asset, HTTPStatus.OK, headers)
+
+
+def _send(request: Request, asset: Asset, status: HTTPStatus, headers: dict[str, str]) -> Response:
+    headers = headers | {"Content-Type": asset.content_type}
     if len(asset.gzipped) < len(asset.body) and _accepts_gzip(request):
-        return _response(HTTPStatus.OK, headers | {"Content-Encoding": "gzip"}, asset.gzipped)
-    return _response(HTTPStatus.OK, headers, asset.body)
+        return _response(status, headers | {"Content-Encoding": "gzip"}, asset.gzipped)
+    return _response(status, headers, asset.body)
 
 
 def _accepts_gzip(request: Request) -> bool:

@@ -123,6 +123,7 @@ _OF_OWN_SITE = [
     setting("--jwt-issuer", "The `iss` that a token must have."),
     setting("--jwt-audience", "The `aud` that a token must have."),
     setting("--sign-in-url", "Your own page for signing in, to which the site then links.", metavar="URL"),
+    setting("--home-url", "Your own app, to which the header and each result link back.", metavar="URL"),
     setting(
         "--sign-in-seconds",
         "A sign-in lasts this long, and longer while a match that began in that time goes on.",
