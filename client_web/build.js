@@ -61,8 +61,28 @@ function preactAt(fragment = "") {
   return { name: "preact", setup: (on) => on.onResolve({ filter: /^preact($|\/)/ }, () => ({ path, external: true })) };
 }
 
+// esbuild makes a chunk for each set of screens that share code, and small chunks compress badly. So each lazy part
+// is made to import all that has been loaded before it, which then stays in one piece.
+const LOADED_AFTER = {
+  "app/rareScreens.ts": "main.tsx",
+  "room/RoomScreen.tsx": "main.tsx",
+  "room/common/Seats.tsx": "room/RoomScreen.tsx",
+  "room/lobby/Lobby.tsx": "room/RoomScreen.tsx",
+};
+
+const fewChunks = {
+  name: "few-chunks",
+  setup: (on) =>
+    on.onLoad({ filter: /\.tsx?$/ }, async ({ path }) => {
+      const [, earlier] = Object.entries(LOADED_AFTER).find(([part]) => join(here, "src", part) === path) ?? [];
+      if (!earlier) return undefined;
+      const link = `import ${JSON.stringify(join(here, "src", earlier))};`;
+      return { contents: (await readFile(path, "utf8")) + link, loader: "tsx" };
+    }),
+};
+
 const modules = { format: "esm", splitting: true, metafile: true };
-const { outputFiles, metafile } = await bundle("src/main.tsx", { ...modules, plugins: [preactAt()] });
+const { outputFiles, metafile } = await bundle("src/main.tsx", { ...modules, plugins: [preactAt(), fewChunks] });
 const [boot] = (await bundle("src/boot.ts", { format: "iife" })).outputFiles;
 // The JavaScript client, for anyone's page. Only a Node without a WebSocket of its own imports `ws`.
 const [client] = (await bundle("../client_js/src/index.ts", { format: "esm", external: ["ws"] })).outputFiles;

@@ -11,10 +11,12 @@ import { unlockSound } from "./tab/attention";
 import { keepFocus } from "./tab/focus";
 import { guardPresses } from "./tab/presses";
 import { followLinks } from "./tab/router";
+import { takeAccent } from "./tab/site";
 import { surviveTranslation } from "./tab/translation";
 
 const root = document.getElementById("app") as HTMLElement;
 
+takeAccent();
 followTheme();
 followLinks();
 followPlayer();

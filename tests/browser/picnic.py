@@ -13,7 +13,7 @@ class Plan(Settings, frozen=True, kw_only=True):
     month: Literal["april", "may", "june", "july", "august", "september"] = "june"
     ants: Annotated[bool, Meta(description="They come anyway.")] = False
     motto: str = "Eat"
-    miles: float = 1.5
+    miles: Annotated[float, Meta(extra_json_schema={"unit": " mi"})] = 1.5
 
 
 class Pack(Action, frozen=True):

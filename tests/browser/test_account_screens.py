@@ -139,4 +139,5 @@ async def test_a_stranger_is_sent_to_the_operators_own_page_with_the_way_back(
         await page.goto("/r/ACDEF")
         link = page.get_by_role("link", name="Sign in")
         await expect(link).to_have_attribute("href", "https://club.example/in?from=games&next=%2Fr%2FACDEF")
+        await expect(page.get_by_role("main")).to_contain_text(f"{OUTING.description}Outing is for members.")
         await check_accessible(page)

@@ -33,11 +33,11 @@ async def reloaded(page):
 
 
 def next_build(built_page, folder):
-    """The same page as a later build gives it: with new names for itself and its rarely used screens."""
+    """The same page as a later build gives it: with new names for all its own scripts."""
     shutil.copytree(built_page, folder)
-    renamed = [*folder.glob("assets/rareScreens-*.js"), *folder.glob("assets/main-*.js")]
+    renamed = [path for path in folder.glob("assets/*.js") if not path.name.startswith(("boot-", "preact-"))]
     for path in [folder / "index.html", *renamed]:
-        text = re.sub(r"\b(rareScreens|main)-(\w+\.js)", r"\1-NEXT\2", path.read_text())
+        text = re.sub(r"\b(?!boot|preact)(\w+)-(\w+\.js)", r"\1-NEXT\2", path.read_text())
         path.write_text(text.replace('name="build" content="', 'name="build" content="next-'))
     for path in renamed:
         path.rename(path.with_name(path.name.replace("-", "-NEXT", 1)))

@@ -27,6 +27,7 @@ async def test_the_lobby_draws_every_kind_of_setting_from_its_type(browse, outsi
     await page.get_by_label("Motto").fill("<b>Share</b>")
     await page.get_by_label("Miles").fill("2.25")
     await page.keyboard.press("Enter")
+    await expect(page.locator(".number-field", has=page.get_by_label("Miles"))).to_have_text("mi")
     await check_accessible(page)
     await button(page, "Start alone").click()
     chosen = {
@@ -82,3 +83,17 @@ async def test_a_friend_who_dropped_out_has_lost_in_the_room_as_in_history(brows
     await expect(region(page, "Result")).to_contain_text("You lost: they won without you")
     await page.goto("/me")
     await expect(region(page, "History").get_by_role("listitem")).to_contain_text("Lostwith")
+
+
+async def test_history_gains_a_match_that_is_filed_after_it_has_loaded(browse, connect, outside_site):
+    room = await (await connect(at=outside_site)).create("outing", {"seats": 2})
+    page = await browse(at=outside_site)
+    await join_by_link(page, f"/r/{room.code}", "Bo")
+    await button(page, "I\u2019m ready").click()
+    await room.wait_for(lambda room: room.view["seats"][1] and room.view["seats"][1]["ready"])
+    await room.act({"type": "start"})
+    await in_match(page)
+    await page.goto("/me")
+    await expect(region(page, "History")).to_contain_text("Your finished matches will be here")
+    await room.act({"type": "go_home"})
+    await expect(region(page, "History").get_by_role("listitem")).to_contain_text("Outing")

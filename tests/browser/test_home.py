@@ -27,7 +27,11 @@ async def test_the_first_screen_and_a_board_load_in_under_100_kb_from_this_site_
     page = await browse()
     urls = set()
     page.on("request", lambda request: urls.add(request.url))
+    await page.goto("/")
+    await expect(region(page, "Rooms")).to_be_visible()
+    assert not any("RoomScreen" in url for url in urls)
     await play_the_ai(page)
+    assert any("RoomScreen" in url for url in urls)
     await expect(page.locator(".stage canvas").first).to_be_visible()
     assert all(url.startswith(address_of(site)) for url in urls)
     paths = [url.removeprefix(address_of(site)) for url in urls]

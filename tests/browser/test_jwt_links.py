@@ -69,6 +69,38 @@ async def test_the_token_signs_in_over_a_reload_and_is_kept_nowhere(browse, club
     assert not await page.context.cookies(), "nor does the pass take the guest's place in the cookie"
 
 
+async def test_the_token_leaves_by_a_redirect(browse, club):
+    """That keeps it off chrome://history, which this build of Chromium does not have."""
+    page, token = await browse(at=club), signed("ada", name="Ada")
+    await page.add_init_script("addEventListener('hashchange', (event) => { window.left = event.oldURL; })")
+    await page.goto(f"/#jwt={token}")
+    await expect(profile_link(page, "Ada")).to_be_visible()
+    assert token in await page.evaluate("window.left")
+    assert page.url == f"{address_of(club)}/"
+
+
+@pytest.mark.parametrize(
+    ("path", "shown", "title"),
+    [("//", "/", "Rooms"), ("//me", "/me", "History"), ("/play", "/play", "No such page")],
+)
+async def test_a_mistyped_address_takes_the_token_too(browse, club, path, shown, title):
+    page = await browse(at=club, outages=True)
+    await page.goto(f"{address_of(club)}{path}#jwt={signed('ada', name='Ada')}")
+    await expect(profile_link(page, "Ada")).to_be_visible()
+    await expect(heading(page, title)).to_be_visible()
+    assert page.url == address_of(club) + shown
+
+
+async def test_a_token_in_the_query_is_removed_and_not_used(browse, club):
+    page = await browse(at=club)
+    await page.goto(f"/?jwt={signed('ada')}&from=club")
+    await expect(page.get_by_role("main")).to_contain_text("must use “#jwt=”")
+    assert page.url == f"{address_of(club)}/?from=club"
+    assert await identity_of(page) is None
+    await button(page, "Continue as a guest").click()
+    await expect(button(page, "Play the AI")).to_be_visible()
+
+
 async def test_a_reload_before_the_answer_does_not_go_on_as_the_former_player(browse, club):
     page = await browse(at=club)
     await be_a_guest(page)

@@ -121,7 +121,7 @@ async def test_the_host_picks_for_an_ai(browse, outside_site):
     page = await browse(at=outside_site)
     await create_room(page, "Council")
     await button(page, "Add easy AI").click()
-    await button(page, "Choose for Easy AI").click()
+    await button(page, "Set options for Easy AI").click()
     await page.get_by_role("dialog").get_by_role("radio", name="Foxes").check()
     await button(page, "Done").click()
     await expect(page.locator(".seat-picks")).to_contain_text(["Team: Owls", "Team: Foxes"])
@@ -138,14 +138,36 @@ async def test_every_seat_has_its_own_look_place_and_score(browse, connect, outs
 
     await play_to_the_end(page, bo, cy)
     await expect(region(page, "Result")).to_contain_text(f"You came {seats}th of {seats}, with a score of 0.")
-    await expect(standings(page).nth(2)).to_have_text(f"{seats - 2}th · 2,001 · Out")
+    await expect_standings(page, "You", *[""] * (seats - 1))
     ranking = page.get_by_role("list", name="Standings").get_by_role("listitem")
-    await expect(ranking).to_contain_text(["1st", "2nd", "3rd", "4th"])
-    await check_accessible(page)
+    await expect(ranking).to_have_count(seats)
+    await expect(ranking.nth(seats - 3)).to_have_text(f"{seats - 2}th Cyrilla Wintergreen 2,001")
+    await expect(region(page, "Players").locator(".player-name").last).to_have_text(f"Easy AI {seats - 3}")
+    for width, height in (360, 640), (1280, 800):
+        await page.set_viewport_size({"width": width, "height": height})
+        await expect(ranking.nth(7)).to_be_in_viewport(ratio=0.9)
+        await expect(button(page, "Rematch")).to_be_in_viewport(ratio=1)
+        await ranking.last.scroll_into_view_if_needed()
+        await expect(ranking.last).to_be_in_viewport(ratio=0.9)
+        await check_accessible(page)
+        await ranking.first.scroll_into_view_if_needed()
 
     await page.get_by_role("link", name="Replay").click()
     await expect(button(page, "To the end")).to_be_visible()
-    await expect(standings(page)).to_have_count(0)
     await expect(ranking.nth(seats - 2)).to_have_text(f"{seats - 1}th Bo 1,000.5")
+    await expect(region(page, "Players").locator(".out")).to_have_count(0)
     await button(page, "To the end").click()
-    await expect(standings(page).nth(2)).to_have_text(f"{seats - 2}th · 2,001 · Out")
+    await expect(region(page, "Players").locator(".out").first).to_contain_text("Cyrilla")
+
+
+async def test_on_a_phone_a_notice_leaves_the_way_to_the_chat(browse, connect, outside_site):
+    page = await browse(at=outside_site, **SMALL_PHONE)
+    (bo,) = await seat_everyone(page, connect, outside_site, "council", clients=1, seats=3)
+    await start(page, bo)
+    await bo.act({"type": "chat", "text": "Hello"})
+    await expect(toasts(page)).to_contain_text("Hello")
+    notice, more = (
+        await page.locator(".toast:visible").bounding_box(),
+        await button(page, "More").bounding_box(),
+    )
+    assert notice["x"] >= more["x"] + more["width"]

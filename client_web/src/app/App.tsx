@@ -1,10 +1,8 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Home } from "../home/Home";
-import { Learn } from "../home/Learn";
 import { connection, type Status } from "../net/connection";
 import { offeredJwt } from "../net/jwt";
 import { roomCodeIn } from "../net/room";
-import { RoomScreen } from "../room/RoomScreen";
 import { identity } from "../state/identity";
 import { useValue } from "../state/observable";
 import { address } from "../tab/router";
@@ -18,6 +16,8 @@ import { Pending, Spores } from "../ui/Pending";
 import { Header } from "./Header";
 import { SignedOut } from "./SignedOut";
 
+const RoomScreen = lazy(async () => (await import("../room/RoomScreen")).RoomScreen);
+const Learn = lazy(async () => (await import("./rareScreens")).Learn);
 const ReplayScreen = lazy(async () => (await import("./rareScreens")).ReplayScreen);
 const Profile = lazy(async () => (await import("./rareScreens")).Profile);
 const Leaderboard = lazy(async () => (await import("./rareScreens")).Leaderboard);
@@ -43,7 +43,8 @@ function unescaped(text: string): string {
 
 function screenAt({ pathname, searchParams }: URL) {
   const [, section = "", id = ""] = pathname.split("/").map(unescaped);
-  switch (section.toLowerCase()) {
+  const name = section.toLowerCase();
+  switch (id && name !== "r" && name !== "replay" ? null : name) {
     case "":
       return <Home />;
     case "r":
@@ -57,7 +58,7 @@ function screenAt({ pathname, searchParams }: URL) {
     case "learn":
       return <Learn />;
     default:
-      return <DeadEnd title="Page not found" text="There is no page at this address." />;
+      return <DeadEnd title="No such page" text="There is no page at this address." />;
   }
 }
 

@@ -6,7 +6,7 @@ import { identity } from "../state/identity";
 import { useValue } from "../state/observable";
 import { dark, preferences } from "../state/preferences";
 import { address } from "../tab/router";
-import { featured, site } from "../tab/site";
+import { featured, site, wayBack } from "../tab/site";
 import { Icon, IconButton, type IconName, Logo } from "../ui/Icon";
 import { ClockChip, useClockedRoom } from "./ClockChip";
 import { SideJump } from "./SideJump";
@@ -35,6 +35,12 @@ export function Header() {
       <SideJump />
       {clocked && <ClockChip room={clocked} />}
       {searching && <SearchingChip />}
+      {wayBack && (
+        <a class="tab way-back" href={wayBack.href} title={wayBack.text}>
+          <Icon name="exit" />
+          <span class="name tab-text">{wayBack.text}</span>
+        </a>
+      )}
       {!shutOut && (
         <nav aria-label="Site">
           {featured.tutorial && tab("/learn", "book", "Learn")}

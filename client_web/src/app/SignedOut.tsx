@@ -1,13 +1,13 @@
 import { connection, type SignInRefusal, signOut } from "../net/connection";
 import { identity } from "../state/identity";
 import { useValue } from "../state/observable";
-import { site } from "../tab/site";
+import { featured, site } from "../tab/site";
 import { Button } from "../ui/Button";
 import { Message } from "../ui/Message";
 import { Name } from "../ui/Name";
 
 const WORDS: Record<SignInRefusal["why"], { title: string; text: string }> = {
-  needed: { title: "Sign in to play", text: "This site is for members. Open it from the place where you sign in." },
+  needed: { title: "Sign in to play", text: "Open it from the place where you sign in." },
   refused: { title: "That link did not sign you in", text: "Go back to where you got it, and ask for a new one." },
   lapsed: { title: "You are signed out", text: "Your games and ratings are kept. Sign in again as you did before." },
 };
@@ -29,6 +29,18 @@ export function SignedOut() {
   return (
     <Message title={title}>
       {refusal.why === "refused" && <p>{refusal.message}</p>}
+      {refusal.why === "needed" && (
+        <>
+          <p dir="auto">
+            <strong>{featured.headline}</strong>
+            <br />
+            {featured.pitch}
+          </p>
+          <p class="muted">
+            <bdi>{site.title}</bdi> is for members.
+          </p>
+        </>
+      )}
       {site.sign_in_url ? (
         <a class="button primary" href={signInLink(site.sign_in_url)}>
           Sign in

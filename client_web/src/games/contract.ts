@@ -102,6 +102,8 @@ export interface PageFacts<Match = unknown, Settings = Record<string, unknown>> 
   isStop?(moment: Moment<Match, Settings>): boolean;
   /** A few words on how the match ended, under the result's headline. */
   explainOutcome?(view: RoomView<Match, Settings>): string | undefined;
+  /** Such as "The wolves win", in place of the winners' names. A winner still reads "You win!" */
+  headline?(view: RoomView<Match, Settings>): string | undefined;
 }
 
 /** The exports of a game's `index.js`. */

@@ -53,6 +53,7 @@ export function pageOf(folder: Folder): GamePage {
     simultaneous: test(module.simultaneous),
     noClock: test(module.noClock),
     isStop: test(module.isStop, true),
+    headline: harmless((view) => text(module.headline?.(view))),
     explainOutcome: harmless((view) => text(module.explainOutcome?.(view))),
   };
 }

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { useGame } from "../net/catalog";
 import { roomCodeIn } from "../net/room";
 import { joinQueue, queue, soughtFor } from "../player/queue";
-import { myRooms } from "../player/rooms";
+import { awaitsItsPlayers, myRooms } from "../player/rooms";
 import { useValue } from "../state/observable";
 import { chime, useTitle } from "../tab/attention";
 import { navigate } from "../tab/router";
@@ -65,8 +65,9 @@ function Hero({ onCreate }: { onCreate(): void }) {
   const info = useGame(game);
   const alone = playableAlone(game);
   const hasLadder = info && info.levels.length > 1 && !cooperative && seats > 1;
+  const reserved = useValue(myRooms)?.find(awaitsItsPlayers);
   const create = (
-    <Button kind={alone ? "large" : "primary large"} onClick={onCreate}>
+    <Button kind={alone || reserved ? "large" : "primary large"} onClick={onCreate}>
       Create a room
     </Button>
   );
@@ -83,8 +84,13 @@ function Hero({ onCreate }: { onCreate(): void }) {
         <Searching {...waiting} />
       ) : (
         <div class="hero-actions">
+          {reserved && (
+            <a class="button primary large" href={`/r/${reserved.room}`}>
+              Your match is waiting
+            </a>
+          )}
           {alone ? (
-            <Button kind="primary large" onClick={() => playAlone(game)}>
+            <Button kind={reserved ? "large" : "primary large"} onClick={() => playAlone(game)}>
               {seats > 1 ? "Play the AI" : "Play"}
             </Button>
           ) : (

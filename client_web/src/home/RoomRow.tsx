@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useGame } from "../net/catalog";
 import type { ListedRoom } from "../net/protocol";
+import { awaitsItsPlayers } from "../player/rooms";
 import { summarise } from "../schema/SettingsList";
 import { Names } from "../ui/Name";
 import { SeatMark } from "../ui/SeatMark";
@@ -11,6 +12,7 @@ function standing(room: ListedRoom): string {
   if ("halted" in room && room.halted) return "Stopped by a fault";
   if (status === "match") return "Playing";
   if (status === "finished") return "Finished";
+  if (awaitsItsPlayers(room)) return "Waiting for its players";
   return free ? `${counted(free, "seat")} free` : "About to start";
 }
 
@@ -41,7 +43,7 @@ export function RoomRow({ room, brief, children }: Props) {
           <Names
             names={room.names.length ? room.names : [room.host]}
             bots={room.bots}
-            between={info?.cooperative ? " & " : " vs "}
+            between={room.names.length > 2 ? ", " : info?.cooperative ? " & " : " vs "}
           />
         </p>
         <p class="muted small">{facts.filter(Boolean).join(" · ")}</p>

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { OwnRoom } from "../net/protocol";
-import { clockOf, refreshMyRooms } from "../player/rooms";
+import { awaitsItsPlayers, clockOf, refreshMyRooms } from "../player/rooms";
 import { leaveRoom } from "../player/seat";
 import { Button } from "../ui/Button";
 import { Countdown } from "../ui/Countdown";
@@ -10,7 +10,10 @@ import { RoomRow } from "./RoomRow";
 /** A few, so that old results do not push the public rooms down the page. */
 const FINISHED_SHOWN = 2;
 
-const callOf = (room: OwnRoom) => (room.your_move ? "Your move" : room.rematch_offered ? "Rematch offered" : null);
+function callOf(room: OwnRoom): string | null {
+  if (awaitsItsPlayers(room)) return "Join";
+  return room.your_move ? "Your move" : room.rematch_offered ? "Rematch offered" : null;
+}
 
 export function YourGames({ rooms }: { rooms: OwnRoom[] }) {
   const [all, showAll] = useState(false);
@@ -46,13 +49,15 @@ function OwnRow({ room }: { room: OwnRoom }) {
       <a class={call ? "button small primary" : "button small"} href={`/r/${room.room}`}>
         {call ?? "Open"} {clock !== null && <Countdown until={clock} />}
       </a>
-      <Button
-        kind="quiet icon"
-        label={`Leave room ${room.room}`}
-        onClick={() => leaveRoom(room.room, room.playing).then(refreshMyRooms)}
-      >
-        <Icon name="close" />
-      </Button>
+      {!awaitsItsPlayers(room) && (
+        <Button
+          kind="quiet icon"
+          label={`Leave room ${room.room}`}
+          onClick={() => leaveRoom(room.room, room.playing).then(refreshMyRooms)}
+        >
+          <Icon name="close" />
+        </Button>
+      )}
     </RoomRow>
   );
 }

@@ -3,7 +3,7 @@ import type { Retry } from "../../../client_js/src/outbox";
 import { formerGuest, identity } from "../state/identity";
 import { Emitter, Observable } from "../state/observable";
 import { forgetTyped } from "../state/typed";
-import { claimedUser, offeredJwt, settleJwt, signingIn } from "./jwt";
+import { claimedUser, jwtWasInQuery, offeredJwt, settleJwt, signingIn } from "./jwt";
 import { type Hello, Refusal, type Requests, refusedAs } from "./protocol";
 import { recallToken } from "./remembered";
 import { Dropped, SOCKET_URL } from "./socket";
@@ -12,6 +12,7 @@ const TIMING = { pingEveryMs: 10_000, silenceMs: 8000, greetingMs: 8000 };
 const RETRY_MS = 700;
 const TRIES = { act: 60, other: 6 };
 const INTERRUPTED = "The page was reloaded before you were signed in. Please open your link again.";
+const IN_QUERY = "The link has its token after “?jwt=”. It must use “#jwt=” instead.";
 
 export type Status = StatusWith<"outdated" | "signed_out">;
 
@@ -46,7 +47,8 @@ class PageConnection extends Connection<"outdated" | "signed_out"> {
 
   override start(): void {
     this.refusal.set(null);
-    if (signingIn.value.unfinished && offeredJwt.value === null) this.shutOut("refused", INTERRUPTED);
+    const fault = jwtWasInQuery ? IN_QUERY : signingIn.value.unfinished && INTERRUPTED;
+    if (fault && offeredJwt.value === null) this.shutOut("refused", fault);
     else super.start();
   }
 

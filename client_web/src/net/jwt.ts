@@ -31,13 +31,25 @@ function takeFromAddress(): void {
   const offered = parts.findLast((part) => part.startsWith(FIELD));
   if (offered === undefined) return;
   const rest = parts.filter((part) => !part.startsWith(FIELD)).join("&");
-  const address = new URL(location.href);
+  const [address, { state }] = [new URL(location.href), history];
   address.hash = rest;
-  history.replaceState(history.state, "", address);
+  // This counts as a redirect, which Chromium leaves off its list of visited pages.
+  location.replace(`#${rest}`);
+  history.replaceState(state, "", address);
   signingIn.change({ unfinished: true });
   offeredJwt.set(new URLSearchParams(offered).get("jwt")?.trim() ?? "");
 }
 
+function dropFromQuery(): boolean {
+  const address = new URL(location.href);
+  if (!address.searchParams.has("jwt")) return false;
+  address.searchParams.delete("jwt");
+  history.replaceState(history.state, "", address);
+  return true;
+}
+
 // As the module loads, so that nothing else ever reads the token from the address.
 takeFromAddress();
+/** Whether the link had `?jwt=…`. Such a token is never used: proxies log it, so the link must not seem to work. */
+export const jwtWasInQuery = dropFromQuery() && offeredJwt.value === null;
 for (const event of ["popstate", "hashchange"]) addEventListener(event, takeFromAddress);

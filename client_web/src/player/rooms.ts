@@ -1,6 +1,6 @@
 import { connection } from "../net/connection";
 import { Following } from "../net/following";
-import type { OwnRoom } from "../net/protocol";
+import type { ListedRoom, OwnRoom } from "../net/protocol";
 import { roomCodeIn } from "../net/room";
 import { Observable } from "../state/observable";
 import { address, navigate } from "../tab/router";
@@ -15,6 +15,9 @@ let lastElsewhere: OwnRoom[] = [];
 export function clockOf(room: OwnRoom): number | null {
   return room.playing ? (room.deadline ?? room.claimable_at) : null;
 }
+
+/** Only a room with reserved seats has no host. */
+export const awaitsItsPlayers = (room: ListedRoom) => room.status === "lobby" && !room.host;
 
 const inRoom = () => /^\/r\//i.test(address.value.pathname);
 

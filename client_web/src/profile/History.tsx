@@ -1,17 +1,35 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { useGame } from "../net/catalog";
 import { connection } from "../net/connection";
 import type { PastMatch } from "../net/protocol";
 import { useRequest } from "../net/useRequest";
+import { myRooms } from "../player/rooms";
+import { useValue } from "../state/observable";
 import { Button } from "../ui/Button";
 import { Names } from "../ui/Name";
 import { Pending } from "../ui/Pending";
 import { departuresText, endingOf, fate, placingText } from "../ui/result";
 import { dateAndTime, signed } from "../ui/words";
 
+const REREAD_AT_MS = [500, 2000, 6000];
+
+/** A match is filed a moment after it ends. This changes whenever one may have been filed since. */
+function useFilings(wanted: boolean): number {
+  const [count, setCount] = useState(0);
+  const finished = useValue(myRooms)
+    ?.flatMap(({ room, status }) => (status === "finished" ? room : []))
+    .join();
+  useEffect(() => {
+    const timers = finished && wanted ? REREAD_AT_MS.map((ms) => setTimeout(setCount, ms, (n: number) => n + 1)) : [];
+    return () => timers.forEach(clearTimeout);
+  }, [finished, wanted]);
+  return count;
+}
+
 export function History() {
-  const first = useRequest(() => connection.request("history", {}), []);
   const [older, setOlder] = useState<{ matches: PastMatch[]; next: unknown } | null>(null);
+  // Older pages carry on from the first as it was.
+  const first = useRequest(() => connection.request("history", {}), [useFilings(older === null)]);
   const matches = [...(first.value?.matches ?? []), ...(older?.matches ?? [])];
   const next = (older ?? first.value)?.next ?? null;
   const more = async () => {
@@ -49,7 +67,7 @@ function Past({ match }: { match: PastMatch }) {
   const placing = placingText(ending, match.seat);
   const departures = departuresText(ending, match.seat);
   return (
-    <li class="list-row">
+    <li class="list-row past">
       <span class={`outcome ${result.toLowerCase()}`}>{result}</span>
       <div class="grow">
         <p class="names">

@@ -12,7 +12,7 @@ import { Button } from "../ui/Button";
 import { PlayerName } from "../ui/Name";
 import { toast } from "../ui/notices";
 import { PlayerList } from "../ui/PlayerList";
-import { type Ending, endingOf, headline, rankText, reasonText } from "../ui/result";
+import { type Ending, endingOf, headline, reasonText, wonText } from "../ui/result";
 import { SeatMark } from "../ui/SeatMark";
 import { CopyButton } from "../ui/Share";
 import { Standings } from "../ui/Standings";
@@ -72,14 +72,14 @@ export function ReplayViewer({ replay, page, analyse }: { replay: Replay; page: 
       <div class="side stack">
         <section class="panel stack" aria-label="Result">
           <div>
-            <h2>{headline(ending, null, info?.cooperative ?? false)}</h2>
+            <h2>{headline(ending, null, info?.cooperative ?? false, last && page.headline?.(last.view))}</h2>
             <p class="muted small">{reason}</p>
             <p class="muted small">
               {dateAndTime(summary.ended)}
               {summary.rated && " · Rated"}
             </p>
           </div>
-          <Standings ending={ending} />
+          <Standings ending={ending} own={ownSeat} />
           {info?.coach && analysis === undefined && <Coach coaching={coaching} />}
         </section>
         {page.ReplayPanel && (
@@ -133,9 +133,9 @@ function Cast({ summary, ending, view }: { summary: Summary; ending: Ending; vie
     <section class={`players panel seats-${summary.seats.length}`} aria-label="Players">
       <PlayerList>
         {summary.seats.map((seat, index) => {
-          const rank = view?.outcome && rankText(ending, index);
+          const won = view?.outcome && wonText(ending, index);
           const out = view?.seats[index]?.eliminated && !view.outcome?.winners.includes(index);
-          const standing = [rank, out && "Out"].filter(Boolean).join(" · ");
+          const standing = view?.outcome ? won : out && "Out";
           return (
             <li key={index} class={out ? "player out" : "player"}>
               <SeatMark seat={index} />

@@ -7,17 +7,19 @@ import { leaveQueueForMatch, pairingStarted, requeueAfter } from "../player/queu
 import { identity } from "../state/identity";
 import { useValue } from "../state/observable";
 import { markEntered, navigate, showAddress, wasEntered } from "../tab/router";
+import { lazy } from "../ui/lazy";
 import { DeadEnd, Message } from "../ui/Message";
 import { attempt } from "../ui/notices";
 import { Pending, Spores } from "../ui/Pending";
 import { isPerson, labelled } from "../ui/people";
 import type { Here } from "./common/context";
 import { Halted } from "./Halted";
-import { Lobby } from "./lobby/Lobby";
 import { Match } from "./match/Match";
 import { NameGate } from "./NameGate";
 import { useRoomNews } from "./useRoomNews";
 import { useSeatNews } from "./useSeatNews";
+
+const Lobby = lazy(async () => (await import("./lobby/Lobby")).Lobby);
 
 export function RoomScreen({ code, watch }: { code: string; watch: boolean }) {
   const { named, rooms } = useValue(identity);

@@ -16,7 +16,7 @@ interface Props {
   onChange(value: unknown): void;
 }
 
-/** Each option with its name. A schema's `enum` comes sorted, so its `labels` give the order too. */
+/** Each option with its name. `labels` for all of them give the order too. */
 function namedOptions(options: unknown[], { labels = {} }: Setting): [unknown, string][] {
   const place = (option: unknown) => Object.keys(labels).indexOf(String(option));
   const ordered = options.every((option) => place(option) >= 0)
@@ -78,6 +78,7 @@ function Control(props: Props & { id: string; help?: string; shape: Shape }) {
       </select>
     );
   }
+  const { unit }: Setting = props.schema;
   const numeric = shape.kind === "number";
   const slides = numeric && shape.whole && (shape.max ?? Number.NaN) - (shape.min ?? Number.NaN) <= LONGEST_SLIDER;
   const texting = {
@@ -107,6 +108,7 @@ function Control(props: Props & { id: string; help?: string; shape: Shape }) {
         />
       )}
       <input {...texting} class="input" type="number" min={shape.min} max={shape.max} step={shape.whole ? 1 : "any"} />
+      {unit && <span class="muted">{unit}</span>}
     </div>
   );
 }

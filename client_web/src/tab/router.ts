@@ -3,6 +3,10 @@ import { Observable } from "../state/observable";
 
 const build = document.querySelector<HTMLMetaElement>("meta[name=build]")?.content;
 
+// A base address that ends in a slash is easily joined to a path that begins with one.
+if (location.pathname.includes("//"))
+  showAddress(location.pathname.replace(/\/+/g, "/") + location.search + location.hash);
+
 export const address = new Observable(new URL(location.href));
 
 /** Reasons for which this tab must not be reloaded now, such as a place in a queue. */

@@ -16,6 +16,8 @@ export interface GameHome {
   tutorial: boolean;
   icon: string | null;
   picture: string | null;
+  /** By theme. */
+  accent: Record<string, { accent: string; soft: string }> | null;
 }
 
 interface Site {
@@ -26,6 +28,8 @@ interface Site {
   accounts: boolean;
   /** The operator's own page for signing in. */
   sign_in_url?: string;
+  /** The operator's own app. */
+  home_url?: string;
 }
 
 const read = (name: string) => JSON.parse(document.querySelector<HTMLMetaElement>(`meta[name=${name}]`)?.content ?? "");
@@ -42,4 +46,19 @@ export const [featured, ...others] = homes;
 
 export function homeOf(game: string): GameHome | undefined {
   return homes.find((home) => home.game === game);
+}
+
+/** The way back to the operator's own app, if there is one. */
+export const wayBack = site.home_url && {
+  href: site.home_url,
+  text: `Back to ${new URL(site.home_url).hostname.replace(/^www\./, "")}`,
+};
+
+/** For tokens.css. The content security policy allows no inline style sheet, but it does allow this. */
+export function takeAccent(): void {
+  const { style } = document.documentElement;
+  for (const [theme, { accent, soft }] of Object.entries(featured.accent ?? {})) {
+    style.setProperty(`--${theme}-accent`, accent);
+    style.setProperty(`--${theme}-accent-soft`, soft);
+  }
 }

@@ -20,15 +20,17 @@ export function Names({ names, bots, between = ", " }: { names: string[]; bots?:
   return <>{names.flatMap((name, index) => [index ? between : "", shown(name, index)])}</>;
 }
 
-/** A name, with a badge unless a person is playing. The AI's badge stands for the last word of its name. */
+/** A name, with a badge unless a person is playing. The AI's badge stands for that word of its name. */
 export function PlayerName({ player: { name, ai, bot, autoplay } }: { player: Player }) {
   const level = ai && !autoplay;
+  const [, before = name, after] = (level && name.match(/^(.*) AI\b(.*)$/)) || [];
   return (
     <span class="player-name">
-      <Name>{level ? name.replace(/ AI\b/, "") : name}</Name>
+      <Name>{before}</Name>
       {level && " "}
       {bot && <span class="badge">Bot</span>}
       {ai && <span class="badge">{autoplay ? "AI plays" : "AI"}</span>}
+      {after && <b class="nowrap">{after}</b>}
     </span>
   );
 }

@@ -46,11 +46,9 @@ export function scoreText(score: number): string {
   return score.toLocaleString("en", { maximumFractionDigits: 3 });
 }
 
-/** Beside a seat's name: its place and score. Where a headline may not name every winner, it says who won. */
-export function rankText({ places, scores, winners, names, aborted }: Ending, seat: number): string {
-  const [place, score] = [places?.[seat], scores?.[seat]];
-  const won = names.length > 2 && !aborted && winners.includes(seat) && "Won";
-  return [place ? ordinal(place) : won, score !== undefined && scoreText(score)].filter(Boolean).join(" · ");
+/** Beside a seat's name, where no places say who won and a headline may not name them all. */
+export function wonText({ places, winners, names, aborted }: Ending, seat: number): string {
+  return !places && names.length > 2 && !aborted && winners.includes(seat) ? "Won" : "";
 }
 
 /** For the player in `seat`: their place and score. It is empty if the game gave neither. */
@@ -62,8 +60,8 @@ export function placingText({ places, scores }: Ending, seat: number): string {
   return `You came ${shared ? "joint " : ""}${ordinal(place)} of ${places.length}${scored}.`;
 }
 
-/** For the player in `seat`, or for an onlooker. */
-export function headline(ending: Ending, seat: number | null, cooperative: boolean): string {
+/** For the player in `seat`, or for an onlooker. `team` is the game's own headline, if it has one. */
+export function headline(ending: Ending, seat: number | null, cooperative: boolean, team?: string): string {
   const { winners, names, departures } = ending;
   const own = seat === null ? null : fate(ending, seat, cooperative);
   if (ending.aborted) return "Match aborted";
@@ -71,6 +69,7 @@ export function headline(ending: Ending, seat: number | null, cooperative: boole
   if (cooperative) return own === "Lost" ? "You lost: they won without you" : "Victory!";
   if (own === "Won") return "You win!";
   if (!winners.length) return own === "Lost" || departures.every(Boolean) ? "Nobody wins" : "A draw";
+  if (team) return team;
   const named = winners.map((winner) => isolated(names[winner] ?? `Seat ${winner + 1}`));
   return `${listed(named, MOST_IN_A_HEADLINE)} ${named.length > 1 ? "win" : "wins"}`;
 }

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { LinkField, QrCode } from "../../ui/Share";
 
 const THIS_COMPUTER = /^(localhost|127\.[\d.]+|\[::1\])$/;
@@ -22,5 +23,16 @@ export function Invite({ code }: { code: string }) {
         </p>
       )}
     </div>
+  );
+}
+
+/** Until it is opened, the code that draws a QR square is not loaded. */
+export function FoldedInvite({ title, code, kind }: { title: string; code: string; kind?: string }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <details class={kind} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>{title}</summary>
+      {open && <Invite code={code} />}
+    </details>
   );
 }

@@ -55,11 +55,13 @@ export function OwnOptions({ here }: { here: Here }) {
 export function PickForAi({ here, sitter, seat }: Props & { seat: number }) {
   const [open, setOpen] = useState(false);
   if (!here.info.seat_options) return null;
-  const title = `Choose for ${sitter.served ? isolated(sitter.name) : sitter.name}`;
+  const [only, ...more] = fieldsOf(here.info.seat_options);
+  const verb = only && !more.length ? `Set ${labelOf(...only).toLowerCase()}` : "Set options";
+  const title = `${verb} for ${sitter.served ? isolated(sitter.name) : sitter.name}`;
   return (
     <>
       <Button kind="small quiet" label={title} onClick={() => setOpen(true)}>
-        Choose
+        {verb}
       </Button>
       {open && (
         <Dialog title={title} onClose={() => setOpen(false)}>

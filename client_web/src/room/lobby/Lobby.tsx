@@ -15,13 +15,19 @@ import { counted, listed } from "../../ui/words";
 import { Chat } from "../common/Chat";
 import type { Here } from "../common/context";
 import { HostWait } from "../common/HostWait";
-import { Invite } from "../common/Invite";
+import { FoldedInvite, Invite } from "../common/Invite";
 import { Seats } from "../common/Seats";
 import { Setup } from "./Setup";
 
 export function Lobby({ here }: { here: Here }) {
   const { room, view, info, page } = here;
   const invite = useRef<HTMLElement>(null);
+  const invitation = !view.reserved && (
+    <section ref={invite} class="lobby-invite panel stack" aria-labelledby="invite-title">
+      <h2 id="invite-title">Invite</h2>
+      <Invite code={room.code} />
+    </section>
+  );
   return (
     <div class="lobby page">
       <div class="lobby-head row">
@@ -33,9 +39,15 @@ export function Lobby({ here }: { here: Here }) {
             Invite
           </Button>
         )}
-        <Button kind="small quiet" onClick={() => leaveRoom(room.code, false)}>
-          Leave room
-        </Button>
+        {view.reserved ? (
+          <a class="button small quiet" href="/">
+            Home
+          </a>
+        ) : (
+          <Button kind="small quiet" onClick={() => leaveRoom(room.code, false)}>
+            Leave room
+          </Button>
+        )}
       </div>
       <div class="lobby-column stack">
         <section class="lobby-seats panel stack" aria-labelledby="players-title">
@@ -43,15 +55,15 @@ export function Lobby({ here }: { here: Here }) {
             <h2 id="players-title">Players</h2>
             <ChangeName />
           </div>
+          {view.reserved && <Awaited here={here} />}
           <Seats here={here} />
-          {view.reserved ? <Awaited here={here} /> : <Go here={here} />}
+          {!view.reserved && <Go here={here} />}
         </section>
-        <section ref={invite} class="lobby-invite panel stack" aria-labelledby="invite-title">
-          <h2 id="invite-title">{view.reserved ? "Invite someone to watch" : "Invite"}</h2>
-          <Invite code={room.code} />
-        </section>
+        {/* A preview fills the other column. Without one, there is more room there than under the seats. */}
+        {page.Preview && invitation}
       </div>
       <div class="lobby-column stack">
+        {!page.Preview && invitation}
         <Setup here={here} />
         {(page.Rules || info.description) && (
           <details class="panel">
@@ -59,6 +71,7 @@ export function Lobby({ here }: { here: Here }) {
             {page.Rules ? <page.Rules /> : <p>{info.description}</p>}
           </details>
         )}
+        {view.reserved && <FoldedInvite kind="panel" title="Invite someone to watch" code={room.code} />}
         <Chat room={room} />
       </div>
     </div>
@@ -93,10 +106,10 @@ function ChangeName() {
 function Awaited({ here: { view, mine } }: { here: Here }) {
   const absent = view.seats.filter(isPerson).filter((seat) => !seat.online);
   return (
-    <div class="go stack">
-      <p class="muted small grow" role="status">
+    <div class="awaited" role="status">
+      {absent.length > 0 && <strong>Waiting for {listed(absent.map(({ name }) => isolated(name)))} to join. </strong>}
+      <p class="muted small">
         {!mine && "You are watching. "}
-        {absent.length > 0 && `Waiting for ${listed(absent.map(({ name }) => isolated(name)))} to join. `}
         The match starts by itself when everyone is here.
       </p>
     </div>

@@ -7,17 +7,19 @@ import { refusedAs } from "../../net/protocol";
 import type { Room } from "../../net/room";
 import { SettingsList } from "../../schema/SettingsList";
 import { useValue } from "../../state/observable";
+import { lazy } from "../../ui/lazy";
 import { announce, complain } from "../../ui/notices";
 import { Chat } from "../common/Chat";
 import type { Here } from "../common/context";
 import { HostWait } from "../common/HostWait";
-import { Invite } from "../common/Invite";
-import { Seats } from "../common/Seats";
+import { FoldedInvite } from "../common/Invite";
 import { Watchers } from "../common/Watchers";
 import { Absences } from "./Absences";
 import { MatchMenu } from "./MatchMenu";
 import { Players } from "./Players";
 import { Result } from "./Result";
+
+const Seats = lazy(async () => (await import("../common/Seats")).Seats);
 
 function linkTo(room: Room): GameLink {
   return {
@@ -46,8 +48,6 @@ export function Match({ here }: { here: Here }) {
   const online = useValue(connection.status) === "online";
   const names = useNames(moment.view);
   const [busy, setBusy] = useState(false);
-  // Most matches never need the code that draws a QR square.
-  const [inviting, setInviting] = useState(false);
   const outcome = running || busy ? null : view.outcome;
   return (
     <div class="table">
@@ -105,10 +105,7 @@ export function Match({ here }: { here: Here }) {
             {page.Rules ? <page.Rules /> : <p>{info.description}</p>}
             <SettingsList schema={info.settings} settings={view.settings} />
           </details>
-          <details onToggle={({ currentTarget }) => setInviting(currentTarget.open)}>
-            <summary>{running ? "Invite someone to watch" : "Invite"}</summary>
-            {inviting && <Invite code={room.code} />}
-          </details>
+          <FoldedInvite title={running ? "Invite someone to watch" : "Invite"} code={room.code} />
         </div>
         <Chat room={room} />
       </div>

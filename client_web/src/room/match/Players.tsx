@@ -4,7 +4,7 @@ import { Icon } from "../../ui/Icon";
 import { PlayerName } from "../../ui/Name";
 import { announce } from "../../ui/notices";
 import { PlayerList } from "../../ui/PlayerList";
-import { rankText } from "../../ui/result";
+import { wonText } from "../../ui/result";
 import { SeatMark } from "../../ui/SeatMark";
 import { useCountdown } from "../../ui/useCountdown";
 import { minutesAndSeconds } from "../../ui/words";
@@ -43,7 +43,7 @@ function standingAfter(sitter: Seat | null | undefined, index: number, { view }:
   if (sitter.rematch) return { text: "Rematch", tone: "done" };
   const departure = view.outcome?.departures[index];
   if (departure) return { text: DEPARTED[departure], tone: "gone" };
-  return sitter.eliminated && !view.outcome?.winners.includes(index) ? OUT : NOTHING;
+  return sitter.eliminated && !view.outcome?.winners.includes(index) ? { ...OUT, text: "" } : NOTHING;
 }
 
 function standingOf(sitter: Seat, index: number, { view, info, seat }: Here, moved: boolean): Standing {
@@ -78,7 +78,7 @@ export function Players({ here }: { here: Here }) {
           } = running && sitter
             ? standingOf(sitter, index, here, together || moved.includes(index))
             : standingAfter(sitter, index, here);
-          const text = [view.outcome && rankText(view.outcome, index), state].filter(Boolean).join(" · ");
+          const text = [view.outcome && wonText(view.outcome, index), state].filter(Boolean).join(" · ");
           return (
             <li key={index} class={`player ${tone} ${index === seat ? "own" : ""}`}>
               <SeatMark seat={index} />

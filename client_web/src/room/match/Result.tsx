@@ -4,6 +4,7 @@ import { connection } from "../../net/connection";
 import { delay, useRequest } from "../../net/useRequest";
 import { useRunOfLosses } from "../../player/ladder";
 import { joinQueue } from "../../player/queue";
+import { wayBack } from "../../tab/site";
 import { Button } from "../../ui/Button";
 import { Names } from "../../ui/Name";
 import { announce } from "../../ui/notices";
@@ -15,12 +16,10 @@ import { inWords, signed } from "../../ui/words";
 import type { Here } from "../common/context";
 
 const RATING_TRIES = 5;
-/** The players' list has the rest, and the chat must keep its place. */
-const STANDINGS_SHOWN = 4;
 
 export function Result({ here, outcome }: { here: Here; outcome: Outcome }) {
   const { view, info, page, played, room, isHost } = here;
-  const title = headline(outcome, played, info.cooperative);
+  const title = headline(outcome, played, info.cooperative, page.headline?.(view));
   const placing = played === null ? "" : placingText(outcome, played);
   const reason = `${reasonText(outcome, played, page.explainOutcome?.(view))} ${placing}`.trim();
   const won = played !== null && fate(outcome, played, info.cooperative) === "Won";
@@ -44,7 +43,7 @@ export function Result({ here, outcome }: { here: Here; outcome: Outcome }) {
         </div>
         {change !== null && <span class={change < 0 ? "badge warn" : "badge good"}>Rating {signed(change)}</span>}
       </div>
-      <Standings ending={outcome} most={STANDINGS_SHOWN} />
+      <Standings ending={outcome} own={played} />
       <div class="row">
         <Again here={here} level={won ? levelBeside(here, 1) : struggling ? easier : undefined} won={won} />
         {wantsRival && <Button onClick={findAnother}>New rival</Button>}
@@ -57,6 +56,7 @@ export function Result({ here, outcome }: { here: Here; outcome: Outcome }) {
             Change settings
           </Button>
         )}
+        {wayBack && <a href={wayBack.href}>{wayBack.text}</a>}
       </div>
     </section>
   );
