@@ -76,7 +76,10 @@ class Phase(Generic[ParentT, StateT]):
         """That seat resigned, came, went, changed `ready`, or passed between a person and an AI."""
 
     def on_pause(self, milliseconds: int) -> None:
-        """The service was down this long. `now` and `deadline` have moved on; move any times in `state`."""
+        """The service was down this long. `now` and `deadline` have moved on; move any times in `state`.
+
+        The workbench also calls it to pause or skip a clock, and `milliseconds` can then be negative.
+        """
 
     def view(self) -> Mapping[str, object]:
         """The fields of `view.match` that everyone sees. A child's fields replace its parent's."""
