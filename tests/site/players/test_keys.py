@@ -223,6 +223,8 @@ def complaint(**settings):
         ({"jwt_issuer": "me"}, "--jwt-issuer needs"),
         ({"sign_in_url": "https://club.test"}, "--sign-in-url needs"),
         ({"jwt_secret": SECRET, "sign_in_url": "javascript:go()"}, "a whole URL"),
+        ({"home_url": "javascript:go()"}, "--home-url takes a whole URL"),
+        ({"home_url": "club.test"}, "--home-url takes a whole URL"),
         ({"jwt_audience": "us"}, "--jwt-audience needs"),
         ({"jwt_keys": "ftp://id.test/jwks"}, "a URL such as"),
         ({"jwt_keys": "https:///jwks"}, "a URL such as"),

@@ -33,6 +33,8 @@ def check_sign_in_settings(config: Config) -> None:
         raise StartupError(f"--sign-in-url needs {_WAYS}.")
     if config.sign_in_url and not _is_web_address(config.sign_in_url):
         raise StartupError("--sign-in-url takes a whole URL, such as https://example.org/sign-in.")
+    if config.home_url and not _is_web_address(config.home_url):
+        raise StartupError("--home-url takes a whole URL, such as https://example.org.")
 
 
 def _check_secret(secret: bytes) -> None:
