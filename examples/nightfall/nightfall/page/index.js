@@ -107,6 +107,10 @@ export function mountReplayPanel(element, { moments }) {
   element.append(make("details", "nf-cast", make("summary", "", "Who was who"), make("ul", "nf-rules", ...cast)));
 }
 
+export function headline({ outcome }) {
+  return { wolves: "The wolves win", village: "The village wins" }[outcome.reason];
+}
+
 export function explainOutcome({ outcome }) {
   const ending = outcome.reason === "wolves" ? "The wolves have taken the village." : "No wolf is left.";
   return `${ending} Each vote against the other team scored a point.`;
