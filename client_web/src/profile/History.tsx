@@ -67,7 +67,7 @@ function Past({ match }: { match: PastMatch }) {
   const placing = placingText(ending, match.seat);
   const departures = departuresText(ending, match.seat);
   return (
-    <li class="list-row past">
+    <li class="list-row history-row">
       <span class={`outcome ${result.toLowerCase()}`}>{result}</span>
       <div class="grow">
         <p class="names">
