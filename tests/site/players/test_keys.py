@@ -233,7 +233,7 @@ def complaint(**settings):
         ({"jwt_keys": os.curdir}, "not an ordinary file"),
         ({"jwt_keys": json.dumps({"keys": [SHARED]})}, "not the keys themselves"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_settings_that_cannot_work_are_named(settings, cause):
     said = complaint(**settings)
