@@ -105,6 +105,27 @@ class LeavesNoLegalMove(Beans):
         super().apply_action(actor, action)
 
 
+class ForgetsTheEndgame(Beans):
+    def on_seat_change(self, seat):
+        if self.state.beans > 3:
+            super().on_seat_change(seat)
+
+
+class AsksPeopleForAWord(Beans):
+    """Sound: it begins with a move that neither the AI nor luck can make, and spares the AI seats."""
+
+    def asked(self):
+        return [seat for seat in self.table.playing() if not self.table.seat(seat).ai]
+
+    def waiting_for(self):
+        return self.asked() or super().waiting_for()
+
+    def apply_action(self, actor, action):
+        if self.asked():
+            raise Refused("That is not the word.")
+        super().apply_action(actor, action)
+
+
 class WaitsForReady(Beans):
     """Sound: after a resignation everyone must agree to go on, though `waiting_for` does not say so."""
 
@@ -171,6 +192,7 @@ def short_matches(monkeypatch):
         (ForgetsTheTurnOnTimeout, "can never go on", 3, 1, Clocked),
         (WindsTheClockForEver, "goes round for ever", 3, 1, Clocked),
         (ForgetsTheTurnOnElimination, "can never go on", 3, 14, Knockout),
+        (ForgetsTheEndgame, "can never go on", 3, 14, Beans),
         (LeavesNoLegalMove, "was refused", 3, 1, Beans),
     ],
 )
@@ -197,6 +219,18 @@ def test_an_ai_that_gives_up_after_a_resignation_is_no_dead_end_for_people():
         return None if any(seat["resigned"] for seat in view["seats"]) else Take(2)
 
     check("match_goes_on", beans(levels={"timid": Level(timid)}))
+
+
+def test_a_move_that_only_people_can_make_is_no_dead_end():
+    def wordless(view, seed, budget):
+        return Take(2) if view["seats"][view["seat"]]["ai"] else None
+
+    check("match_goes_on", beans(AsksPeopleForAWord, levels={"wordless": Level(wordless)}))
+
+
+def test_a_dead_end_in_a_match_of_ais_is_reported_as_one():
+    report = failure("ai_finishes", beans(ForgetsTheTurnOnElimination), {"seats": 3})
+    assert "`waiting_for` names only seats that are out" in report
 
 
 def test_the_report_of_a_resignation_on_turn():

@@ -52,6 +52,11 @@ class WhispersMovesToAll(Night):
         self.emit(Told(seat), to=self.table.playing())
 
 
+class NarratesMoves(Night):
+    def pointed(self, seat, target):
+        self.emit(Told(what=f"Player {seat + 1} has chosen."))
+
+
 class AnnouncesVisions(Night):
     def pointed(self, seat, target):
         super().pointed(seat, target)
@@ -97,6 +102,10 @@ class LoneWolf(Village):
 class NeverShuffles(Village):
     def deal(self):
         pass
+
+
+class DealsAloudInOrder(DealsAloud, NeverShuffles):
+    pass
 
 
 class RolesByEvent(Village):
@@ -162,6 +171,8 @@ LEAKS = {
     "a move's event, to all seats": (village(night=WhispersMovesToAll), "every other seat who acted"),
     "a lone wolf's event": (village(LoneWolf, AnnouncesMoves), "who acted"),
     "a move's event, with fixed roles": (village(NeverShuffles, AnnouncesMoves), "who acted"),
+    "a move's sentence, with fixed roles": (village(NeverShuffles, NarratesMoves), "who acted"),
+    "fixed roles in a public event": (village(DealsAloudInOrder), "event “told” tells everyone"),
     "a private event, repeated": (village(night=AnnouncesVisions), "event “seen” tells everyone"),
     "dice": (dice(showing(Dice, leak=lambda m: m.state.dice)), "“my_dice”"),
     "dice, sorted": (dice(showing(Dice, leak=lambda m: list(map(sorted, m.state.dice)))), "“my_dice”"),

@@ -15,6 +15,10 @@ MOST_STEPS = 20_000
 ROUGH_STEPS = 400
 
 
+class Stuck(Breach):
+    """No AI moves. People might, or the match may be at a dead end."""
+
+
 @dataclass(frozen=True)
 class Step:
     """An input, and how the room stood after it."""
@@ -62,7 +66,7 @@ def calm(game: Game, script: Script, players: Players) -> Playthrough:
         given = players.next_input(match)
         if given is None:
             stuck = f"the match is stuck in {'/'.join(match.phase)}: no AI moves, and no deadline is set"
-            raise Breach(stuck, played.script)
+            raise Stuck(stuck, played.script)
         played.take(given)
     return played
 

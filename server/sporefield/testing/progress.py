@@ -57,6 +57,11 @@ def explore(game: Game, scripts: list[Script], players: Players, steps: int) -> 
                     here = here or fork(match)
                     rank = kinds[kind], len(match.script.inputs)
                     heappush(queue, (rank, next(order), _Branch(here, mishap, idle)))
+        if match.outcome and branch.mishap is None and branch.idle is None:
+            # A phase may have other rules near the end, such as a last round.
+            late = run(game, match.script.up_to(len(match.script.inputs) - 1))
+            for seat in late.waiting[:1]:
+                heappush(queue, ((1, 0), next(order), _Branch(late, resigning(seat))))
         if horizon == SHORT_MATCH:
             horizon = inf if match.outcome else 6 * len(match.machine.state.seats)
 
@@ -126,9 +131,16 @@ def way_on(match: LocalMatch, players: Players) -> Input:
         if _revives(match, attempt):
             return attempt
     # A game may wait for `ready` without saying so. But any news of a seat may set a stuck game off.
-    blink = [Input("set_online", (match.playing[0], online)) for online in (False, True)] if readies else []
+    blink = (
+        [Input("set_online", (match.playing[0], online)) for online in (False, True)] if match.playing else []
+    )
     if readies and _revives(match, *readies) and not _revives(match, *blink):
         return readies[0]
+    # Only people can make some moves, such as writing a clue. The game then goes on without its AI seats.
+    for seat in [] if _revives(match, *blink) else match.waiting:
+        handover = acting(seat, {"type": "autoplay", "level": players.levels[0]})
+        if players.move(match, seat, players.levels[0]) is None and _revives(match, handover):
+            return handover
     raise Breach(_why_stuck(match), script_of(match))
 
 

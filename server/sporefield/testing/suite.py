@@ -165,7 +165,14 @@ class Trial:
         seated = list(islice(cycle(levels), complete_settings(self._game, self._settings)["seats"]))
         with self._shrinking(self._check_progress):
             script = replace(set_up(self._game, self._settings, seed), levels=seated)
-            return playthrough.calm(self._game, script, self._players(levels, seed))
+            try:
+                return playthrough.calm(self._game, script, self._players(levels, seed))
+            except playthrough.Stuck as stuck:
+                # Once a seat is out, the report of a dead end has the better advice, and shorter steps.
+                match = run(self._game, stuck.script)
+                if not match.waiting and len(match.playing) < len(seated):
+                    progress.way_on(match, self._quick_players())
+                raise
 
     def _rough(self, levels: list[str], seed: int) -> Playthrough:
         with self._shrinking(partial(Playthrough, self._game)):

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
 
 from sporefield.engine import Game
 from sporefield.engine.views import Fields
-from sporefield.testing.driving import begin, fork, is_refused
+from sporefield.testing.driving import Breach, begin, fork, is_refused
 from sporefield.testing.local import Events, LocalMatch, events_of
 from sporefield.testing.players import Players
 from sporefield.testing.script import Input, Script
@@ -17,6 +17,7 @@ from sporefield.testing.secrets.places import Sight
 
 WHIMS = 0.25
 """The share of moves that are arbitrary, so that an AI's habits are not taken for the game's leaks."""
+_FAR = 10_000
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,18 @@ class Moment:
         """None if it is refused."""
         match = fork(self.match)
         return None if is_refused(match, given) else _moment(match, self, given)
+
+    def with_other_luck(self, attempt: int) -> "Moment | None":
+        """The same step, or the same start, with other draws. None if it fails, which other checks report."""
+        other, script = attempt * _FAR, self.match.script
+        try:
+            if self.before is None or self.given is None:
+                return opening(self.match.game, replace(script, seed=script.seed + other))
+            match = fork(self.before.match)
+            match.machine.tree.draws += other
+            return None if is_refused(match, self.given) else _moment(match, self.before, self.given)
+        except Breach:
+            return None
 
 
 def opening(game: Game, script: Script) -> Moment:

@@ -1,5 +1,6 @@
 """Reads what a viewer is given, without knowing the game: where a value is, and which seats it names."""
 
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
@@ -13,6 +14,7 @@ Sight = dict[str, dict[str, Any]]
 """`view` holds the fields of `view.match`, and `event` holds a step's events by their kind."""
 
 _SEAT_KEYS = ("seat", "player", "by", "actor", "who")
+_NUMBER = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 _LONGEST_LIST = 16
 """A longer one, such as a board, is not read item by item."""
 
@@ -30,11 +32,15 @@ def walk(sight: Sight, seat: int | None, seats: int) -> dict[Place, Any]:
                     visit((*place, key), value)
         elif isinstance(node, list) and node:
             visit((*place, LAST), node[-1])
-            by_seat = len(node) == seats and place[0:-1] != ("event",)
+            by_seat = len(node) == seats
             for index, value in enumerate(node if len(node) <= max(seats, _LONGEST_LIST) else ()):
                 visit((*place, index), value)
                 if (by_seat and index == seat) or _is_about(value, seat):
                     visit((*place, SEAT), value)
+        elif isinstance(node, str) and " " in node and len(numbers := _NUMBER.findall(node)) == 1:
+            # A sentence may count the seats from 0 or from 1.
+            for first in (0, 1):
+                found[(*place, f"[number from {first}]")] = int(numbers[0]) - first
 
     for source, fields in sight.items():
         for name, node in fields.items():
@@ -70,11 +76,20 @@ def singles_out(node: Any, group: frozenset[int], among: list[int], seats: int, 
     if isinstance(node, dict):
         values = {seat: repr(value) for key, value in node.items() for seat in named(key, seats)}
     else:
-        values = dict(enumerate(map(repr, node))) if isinstance(node, list) and len(node) == seats else {}
+        values = (
+            dict(enumerate(map(_ownerless, node))) if isinstance(node, list) and len(node) == seats else {}
+        )
     if not values.keys() >= set(among):
         return False
     inside, outside = ({values[seat] for seat in among if (seat in group) == side} for side in (True, False))
     return len(inside) == 1 and not inside & outside and len(outside) < kinds
+
+
+def _ownerless(record: Any) -> str:
+    """So that two seats' records are equal if they differ only in whose they are."""
+    if isinstance(record, dict):
+        record = {key: value for key, value in record.items() if key not in _SEAT_KEYS}
+    return repr(record)
 
 
 def is_surely_a_seat(place: Place, node: Any) -> bool:
@@ -88,6 +103,9 @@ def content(value: Any) -> tuple[str, ...]:
 
 
 def holds(node: Any, secret: Any) -> bool:
+    # A list may have gaps for what its seat does not see, as with every hand but its own.
+    if isinstance(node, list) and isinstance(secret, list) and len(node) == len(secret) and None in secret:
+        node = [None if known is None else item for item, known in zip(node, secret, strict=True)]
     if (
         isinstance(node, dict)
         and isinstance(secret, dict)

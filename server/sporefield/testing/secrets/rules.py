@@ -1,6 +1,6 @@
 """When a secret should be safe. Each rule gives a clue for every such moment."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import compress, islice, pairwise
@@ -17,12 +17,14 @@ from sporefield.testing.secrets.clues import (
     in_words,
     learning_clue,
 )
+from sporefield.testing.secrets.copies import is_a_record_of_turns, is_left_to_chance
 from sporefield.testing.secrets.moments import Moment
 from sporefield.testing.secrets.places import (
     changed_parts,
     content,
     holds,
     named,
+    singles_out,
     walk,
 )
 
@@ -34,12 +36,26 @@ MOST_CHOICES = 48
 
 def dealt(matches: list[list[Moment]]) -> Iterator[Clue]:
     """What chance gives to one seat is not shown in the same step."""
+    for name, deals in _deals(matches).items():
+        for moment, seat in deals:
+            yield (clue := copy_clue(moment, seat, name, moment.secrets(seat)[name], "dealt"))
+            if moment.before is None:
+                yield replace(clue, occasion="dealt at the start")
+                if moment.match.waiting == [seat]:
+                    yield replace(clue, occasion="dealt to the seat on turn")
+
+
+def kept_in_hand(matches: list[list[Moment]]) -> Iterator[Clue]:
+    """What was dealt to a seat, such as a hand, is not shown whole after each move that changes it."""
+    hands = [name for name in _deals(matches) if name[0] == "view"]
     for moment in _all(matches):
-        for seat in moment.match.playing if moment.by_chance else ():
-            for name, secret in _new_secrets(moment, seat).items():
-                yield (clue := copy_clue(moment, seat, name, secret, "dealt"))
-                if moment.before is None:
-                    yield replace(clue, occasion="dealt at the start")
+        before, seat = moment.before, moment.actor
+        if before is None or seat is None or seat not in moment.match.playing:
+            continue
+        for name in hands:
+            was, now = before.secrets(seat).get(name), moment.secrets(seat).get(name)
+            if content(was) and content(now) not in ((), content(was)):
+                yield copy_clue(moment, seat, name, now, ("held", len(content(now)) > len(content(was))))
 
 
 def chosen(matches: list[list[Moment]], players: Players) -> Iterator[Clue]:
@@ -55,6 +71,9 @@ def chosen(matches: list[list[Moment]], players: Players) -> Iterator[Clue]:
     choices = [
         (moment, seat, name) for moment, seat, name in choices if not (moment.enters_phase and name in sealed)
     ]
+    moments = list(_all(matches))
+    in_the_open = {name for name in {name for *_, name in choices} if is_a_record_of_turns(name, moments)}
+    choices = [choice for choice in choices if choice[2] not in in_the_open]
     for case, (moment, seat, name) in enumerate(choices[:MOST_CHOICES]):
         worlds = {content(moment.secrets(seat)[name]): moment}
         for other in _other_moves(moment, seat, players):
@@ -185,6 +204,15 @@ def _all(matches: list[list[Moment]]) -> Iterator[Moment]:
     return (moment for moments in matches for moment in moments)
 
 
+def _deals(matches: list[list[Moment]]) -> dict[Name, list[tuple[Moment, int]]]:
+    deals: dict[Name, list[tuple[Moment, int]]] = defaultdict(list)
+    for moment in _all(matches):
+        for seat in moment.match.playing if moment.by_chance else ():
+            for name in _new_secrets(moment, seat):
+                deals[name].append((moment, seat))
+    return {name: found for name, found in deals.items() if is_left_to_chance(name, found)}
+
+
 def _new_secrets(moment: Moment, seat: int) -> dict[Name, Any]:
     former = moment.before.sights[seat]["view"] if moment.before else {}
     return {
@@ -261,6 +289,12 @@ def _holder_clues(moment: Moment, name: Name, held: dict[int, Any]) -> Iterator[
 
 def _picked_openly(moment: Moment, group: frozenset[int]) -> bool:
     """As a team is, which then votes in secret."""
+    picks = [seat["options"] or {} for seat in moment.match.view()["seats"]]
+    for option in picks[0]:
+        if singles_out(
+            [pick[option] for pick in picks], group, moment.match.playing, moment.seats, len(picks)
+        ):
+            return True
     if moment.before is None:
         return False
     known = {**moment.before.sights[None], "move": {"": moment.given.action if moment.given else None}}

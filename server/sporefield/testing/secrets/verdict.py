@@ -14,6 +14,7 @@ from sporefield.testing.players import Players
 from sporefield.testing.script import Script
 from sporefield.testing.secrets import rules
 from sporefield.testing.secrets.clues import Clue, Suspect
+from sporefield.testing.secrets.copies import open_names
 from sporefield.testing.secrets.moments import Moment, play
 from sporefield.testing.shrinking import shrink
 
@@ -35,8 +36,10 @@ def find_leak(
         play(game, set_up(seed), players, steps=50, rounds=2) for seed in range(LONG_MATCHES, MATCHES)
     ]
     occasions: dict[Hashable, list[Clue]] = defaultdict(list)
+    no_secrets = [*revealed, *(name for _, name in open_names(matches))]
     for clue in chain(
         rules.dealt(matches),
+        rules.kept_in_hand(matches),
         rules.chosen(matches, players),
         rules.learnt(matches),
         rules.roles(matches),
@@ -45,7 +48,7 @@ def find_leak(
         rules.awaited(matches),
         rules.acted(matches),
     ):
-        if not any(f"“{name}”" in clue.secret for name in revealed):
+        if not any(f"“{name}”" in clue.secret for name in no_secrets):
             occasions[clue.secret, clue.occasion].append(clue)
     for clues in occasions.values():
         if guilty := [suspect for suspect in _guilty(clues) if suspect[1][1] not in revealed]:
@@ -94,7 +97,7 @@ def _breach(game: Game, clue: Clue, suspect: Suspect) -> Breach:
         proof = f'assert match.view()["waiting"] != {seen(shown)!r}'
     complaint = (
         f"a secret leaks: {where} tells {'everyone' if public else 'every other seat'} {clue.secret}.\n"
-        f"{mend}. If the rules do reveal it, give the contract revealed=[{name!r}]"
+        f"{mend}. If the rules mean everyone to know it, give the contract revealed=[{name!r}]"
     )
 
     def check(script: Script) -> None:
