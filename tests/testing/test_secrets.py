@@ -105,7 +105,7 @@ class NeverShuffles(Village):
 
 
 class DealsAloudInOrder(DealsAloud, NeverShuffles):
-    pass
+    special = ("wolf", "wolf")
 
 
 class RolesByEvent(Village):
