@@ -56,6 +56,8 @@ export interface RoomView<Match = unknown, Settings = Record<string, unknown>, O
   reserved?: boolean;
   rated: boolean;
   waiting: number[];
+  /** `waiting` names only the viewer, and only if it is their move. */
+  secret_waiting?: boolean;
   actions: string[];
   outcome: Outcome | null;
   match: Match | null;

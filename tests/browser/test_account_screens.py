@@ -8,7 +8,15 @@ from playwright.async_api import expect
 
 from sporefield.engine import Action, Game, Phase, Table
 from sporefield.server import serve
-from tests.browser.helpers import button, check_accessible, heading, identity_of, pick_name, region
+from tests.browser.helpers import (
+    button,
+    check_accessible,
+    heading,
+    identity_of,
+    pick_name,
+    region,
+    until_unshielded,
+)
 from tests.browser.picnic import Plan
 from tests.support.signing import SECRET, WITH_SECRET, signed, turned_away
 from tests.support.site import replay_of, settled
@@ -141,3 +149,15 @@ async def test_a_stranger_is_sent_to_the_operators_own_page_with_the_way_back(
         await expect(link).to_have_attribute("href", "https://club.example/in?from=games&next=%2Fr%2FACDEF")
         await expect(page.get_by_role("main")).to_contain_text(f"{OUTING.description}Outing is for members.")
         await check_accessible(page)
+
+
+async def test_the_plain_page_offers_the_forms_of_a_game_with_no_turns_and_no_view(browse, club, connect):
+    token = signed("walker", name="Ada")
+    room = await (await connect(at=club, jwt=token)).create("outing")
+    await room.act({"type": "start"})
+    page = await browse(at=club)
+    await page.goto(f"/r/{room.code}#jwt={token}")
+    await button(page, "Rest").click()
+    await until_unshielded(page)
+    await region(page, "Result").get_by_role("link", name="Replay").click()
+    await expect(heading(page, "Match")).to_be_visible()

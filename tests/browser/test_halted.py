@@ -27,6 +27,7 @@ async def halt(page, client):
     await button(page, "I\u2019m ready").click()
     await until(room, lambda room: room.view["seats"][1]["ready"])
     await room.act({"type": "start"})
+    await page.get_by_text("Act out of turn").click()
     await button(page, "Tap").click()
     await expect(heading(page, "The game has stopped")).to_be_visible()
     await expect(page.get_by_role("alert")).to_have_text(HALTED)

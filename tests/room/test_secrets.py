@@ -23,10 +23,12 @@ def updates(*changes):
 def test_a_seat_finds_only_itself_in_waiting_and_a_watcher_nobody(open_village):
     table = open_village().start(*GUESTS)
     assert [table.view(name)["waiting"] for name in (None, "ada", *GUESTS)] == [[], [], [1], [2], []]
+    assert table.view()["secret_waiting"] is True
     change = table.act("ben", "bite", seat=3)
     assert (change.patch, plain(change.private)) == ([], {"ben": [[["waiting"], []]]})
     table.act("cy", "bite", seat=3)
     assert [table.view(name)["waiting"] for name in (None, "ada", *GUESTS)] == [[0]] * 5
+    assert table.view()["secret_waiting"] is False
 
 
 def test_patches_give_each_viewer_their_own_waiting_through_nights_and_days(open_village):

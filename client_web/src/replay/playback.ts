@@ -29,7 +29,7 @@ export class Playback {
     private readonly replay: Replay,
     page: GamePage,
   ) {
-    const shown = replay.moments.filter((moment) => moment.view.match !== null);
+    const shown = replay.moments;
     const ends = [shown[0], shown.at(-1)];
     this.realTime = !page.isStop;
     this.stops = shown

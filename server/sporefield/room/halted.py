@@ -171,7 +171,7 @@ class HaltedMachine(RoomMachine):
         asleep, state = cast(_RootOnly, self.tree).asleep, self.state
         self.position = Position([phase.id for phase in asleep], asleep[-1].serial, None)
         self.due = state.extras.halt.closes if state.extras.halt else NEVER
-        root: dict[str, Any] = room_view(self.room) | {"actions": []}
+        root: dict[str, Any] = room_view(self.room) | {"actions": [], "secret_waiting": False}
         for index, seat in state.people():
             root["seats"][index].online = bool(state.members[seat.player].nodes)
         return Views(encode_fields(root), [], self._last.match, self._last.private)

@@ -11,7 +11,7 @@ from msgspec import Raw
 
 from sporefield.engine import Action, Actor, Event, Game, Refused, View
 from sporefield.engine.tree import Tree
-from sporefield.engine.views import Patch, Views, capture, encode_fields, patches
+from sporefield.engine.views import Fields, Patch, Views, capture, encode_fields, patches
 from sporefield.engine.vocabulary import type_name
 from sporefield.room import idle, roster
 from sporefield.room.actions import ROOM_ACTIONS, Departure, Paused, Said, read_action
@@ -342,7 +342,7 @@ class RoomMachine:
             self.has_ai = any(seat and seat.ai for seat in seats)
         path, phase_id = position.phase, below[-1].serial
         if phase_id != position.phase_id and (path := tree.path) != position.phase:
-            root = root | {"actions": _offered_actions(*map(type, below))}
+            root = root | _declared_by(*map(type, below))
 
         deadline, due = tree.next_deadline(1), room.deadline or NEVER
         self.position = Position(path, phase_id, deadline)
@@ -360,6 +360,8 @@ def _watcher_spoke(events: Sequence[Event]) -> bool:
 
 
 @cache
-def _offered_actions(*phases: Any) -> bytes:
+def _declared_by(*phases: Any) -> Fields:
+    """The fields of the view that follow from which phases are active."""
     offered = [type_name(kind) for phase in phases for kind in phase.actions if kind not in _ROOM_ACTIONS]
-    return _encode(list(dict.fromkeys(offered)))
+    secret = any(phase.secret_waiting for phase in phases)
+    return encode_fields({"actions": list(dict.fromkeys(offered)), "secret_waiting": secret})

@@ -22,6 +22,9 @@ export function Actions({ moment: { view, phaseId }, seat, names, link }: BoardP
       </Button>
     );
   }
+  const mayAct = mine && !mine.resigned && !mine.eliminated && forms.length > 0;
+  // A phase that waits for nobody has no turns.
+  if (mayAct && !view.waiting.length && !view.secret_waiting) return <>{forms}</>;
   const awaited = view.waiting.map((index) => names[index] ?? "");
   if (!mine && !awaited.length) return null;
   return (
@@ -37,7 +40,7 @@ export function Actions({ moment: { view, phaseId }, seat, names, link }: BoardP
         )}
       </p>
       {/* A game may take an action from a seat that it does not wait for, such as a change of vote. */}
-      {mine && !mine.resigned && !mine.eliminated && forms.length > 0 && (
+      {mayAct && (
         <details class="generic-anyway">
           <summary>Act out of turn</summary>
           <div class="stack">{forms}</div>

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import { ErrorBoundary } from "../../ui/ErrorBoundary";
 import type { BoardProps } from "../contract";
@@ -8,7 +8,11 @@ import { Board } from "./Board";
 import "./generic.css";
 
 /** The game's own board, or the plain one if it has none or its own has failed. */
-export function GameBoard({ page, ...props }: BoardProps & { page: GamePage }) {
+export function GameBoard({ page, ...given }: BoardProps & { page: GamePage }) {
+  const sent = given.moment;
+  // The server sends null for phases that show no field.
+  const moment = useMemo(() => (sent.view.match ? sent : { ...sent, view: { ...sent.view, match: {} } }), [sent]);
+  const props = { ...given, moment };
   const [broken, setBroken] = useState<{ page: GamePage; error: unknown } | null>(null);
   const failure = page.failure ?? (broken?.page === page ? broken : null);
   const fail = (error: unknown) => {

@@ -57,7 +57,7 @@ export function Match({ here }: { here: Here }) {
       <div class="arena">
         <Players here={here} />
         <div class="stage">
-          {view.match !== null && (
+          {(view.match !== null || !view.halted) && (
             <GameBoard
               page={page}
               moment={moment}
