@@ -12,7 +12,7 @@ PYTEST := $(BIN)/pytest $(SIDE_BY_SIDE)
 LOWEST := $(VENV)/lowest
 INSTALL_LOWEST := $(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check --constraint $(LOWEST)/constraints.txt
 LOWEST_TESTS := $(addprefix tests/,cli client formats/test_samples.py protocol replay room site/matches/test_rating.py \
-	site/rooms/test_rooms.py store/client/test_topology.py store/embedded web)
+	site/backend site/players/test_keys.py site/rooms/test_rooms.py store/client/test_topology.py store/embedded web)
 
 .PHONY: run test test-quick test-lowest lint upgrade-test chaos bench page tools
 
@@ -30,9 +30,9 @@ test-quick: page tools
 test-lowest: page tools
 	$(BIN)/python -m venv $(LOWEST)
 	$(BIN)/python tests/project/lowest_versions.py > $(LOWEST)/constraints.txt
-	$(INSTALL_LOWEST) editables hatchling py-rattler hypothesis psutil pytest-asyncio pytest-timeout pytest-xdist
+	$(INSTALL_LOWEST) editables hatchling py-rattler hypothesis jsonschema psutil pytest-asyncio pytest-timeout pytest-xdist
 	$(INSTALL_LOWEST) --no-build-isolation --editable .
-	$(LOWEST)/bin/pytest $(SIDE_BY_SIDE) $(or $(ARGS),-m "not slow" $(LOWEST_TESTS))
+	$(LOWEST)/bin/pytest $(SIDE_BY_SIDE) $(or $(ARGS),-m "not slow" --ignore tests/web/api/test_description.py $(LOWEST_TESTS))
 	$(LOWEST)/bin/pytest tests/cli/test_arena_command.py tests/store/embedded -k "table_ranks or first_fetch"
 
 lint: $(VENV)/.development

@@ -17,6 +17,8 @@ from tests.support.site import close_code
 from tests.support.waiting import async_wait_until
 from tests.support.wire import Wire
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def site(module_stage):
@@ -64,7 +66,6 @@ async def test_a_user_can_be_banned_before_signing_in_or_after_deleting_their_pl
         assert user in await players("find", "--banned")
 
 
-@pytest.mark.slow
 async def test_a_ban_outlasts_the_time_for_which_players_are_kept(module_stage, players, module_redis):
     node = module_stage.start_node("--keep-players-days", 2 / DAY, env=WITH_SECRET)
     di = await sign_in(node, "di")
@@ -96,7 +97,6 @@ async def test_the_operators_name_for_a_user_holds_until_their_account_gives_ano
     assert (await sign_in(site, "gus", name="Gus")).name == "Gus"
 
 
-@pytest.mark.slow
 async def test_a_bot_signs_in_and_reads_its_file_again_when_signed_out(
     site, players, stage, write_bot, tmp_path
 ):

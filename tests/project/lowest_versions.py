@@ -12,7 +12,7 @@ def lowest_versions():
     versions = dict(
         re.findall(r"^(\S+)==(\S+)$", (ROOT / "server/constraints.txt").read_text(), re.MULTILINE)
     )
-    versions = {name.replace("_", "-"): version for name, version in versions.items()}
+    versions = {name.lower().replace("_", "-"): version for name, version in versions.items()}
     for requirement in settings["build-system"]["requires"] + settings["project"]["dependencies"]:
         bound = re.match(r"([\w-]+)(?:\[.*\])?>=([\d.]+)", requirement)
         if bound is None:

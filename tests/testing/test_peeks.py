@@ -9,6 +9,8 @@ from sporefield.engine import Event, Game, Level, Phase, Refused, Table
 from tests.testing.reproducing import check, failure, paste
 from tests.testing.village import Point, Seats
 
+pytestmark = pytest.mark.slow
+
 SECRETS = "secrets_stay_secret"
 
 
@@ -114,7 +116,6 @@ def peeks(match=Peeks):
     return Game("peeks", "Peeks", match, Seats, levels={"any": Level(peek)})
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("match", "complaint"),
     [
@@ -132,7 +133,6 @@ def test_a_leak_is_found(match, complaint):
     paste(report, peeks())
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("match", [Peeks, RevealsOrForgetsTo])
 def test_what_may_be_meant_passes(match):
     check(SECRETS, peeks(match))

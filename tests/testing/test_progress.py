@@ -7,6 +7,8 @@ from sporefield.testing import playthrough
 from tests.testing.beans import Beans, Take, beans
 from tests.testing.reproducing import check, failure, paste, printed_code, printed_steps
 
+pytestmark = pytest.mark.slow
+
 
 class IgnoresResignations(Beans):
     def on_seat_change(self, seat):
@@ -179,7 +181,6 @@ def short_matches(monkeypatch):
     monkeypatch.setattr(playthrough, "MOST_STEPS", 1500)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("match", "complaint", "seats", "steps", "sound"),
     [

@@ -8,6 +8,8 @@ from tests.testing.dice import Bet, Dice, dice
 from tests.testing.reproducing import check, failure, paste, printed_code
 from tests.testing.village import Day, Night, Seen, Village, village
 
+pytestmark = pytest.mark.slow
+
 SECRETS = "secrets_stay_secret"
 
 
@@ -183,7 +185,6 @@ LEAKS = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("leak", LEAKS)
 def test_a_leak_is_found_with_steps_that_show_it(leak):
     game, complaint = LEAKS[leak]
@@ -274,13 +275,11 @@ SOUND = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", SOUND)
 def test_a_sound_game_raises_no_alarm(name):
     check(SECRETS, SOUND[name])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("game", [village(), dice()], ids=["village", "dice"])
 def test_the_games_that_they_are_made_from_keep_the_whole_contract(game):
     check_game(game, seeds=1)

@@ -20,6 +20,8 @@ from tests.support.signing import SECRET, WITH_SECRET, SigningKey, sign_in, sign
 from tests.support.site import close_code, everything_in, rated_match
 from tests.support.wire import Wire
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def nodes(module_stage):
@@ -267,7 +269,6 @@ async def test_a_deletion_that_races_a_ban_does_not_lift_it(nodes, store):
     assert "banned" in await turned_away(nodes[0], jwt=signed("quin"))
 
 
-@pytest.mark.slow
 async def test_users_of_every_shard_sign_in_on_a_cluster_with_workers_and_limits(stage):
     cluster = Cluster(stage, Security())
     node = stage.start_node("--workers", 2, redis=cluster.url, env=WITH_SECRET, rate_limits=True)

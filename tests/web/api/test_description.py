@@ -11,6 +11,8 @@ from tests.support.back_end import API_KEY, Receiver, sign_in, start_api_node
 from tests.support.site import SHORT, enter, move_and_resign, replay_of
 from tests.support.tools import tool
 
+pytestmark = pytest.mark.slow
+
 CONFIG = """
 [generation]
 database = "none"
@@ -50,7 +52,6 @@ async def finished_match(node):
     return room, await replay_of(ada, room)
 
 
-@pytest.mark.slow
 async def test_schemathesis_finds_no_answer_that_the_description_does_not_allow(node, tmp_path):
     room, replay = await finished_match(node)
     (tmp_path / "schemathesis.toml").write_text(CONFIG.format(room=room, replay=replay))
