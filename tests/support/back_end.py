@@ -6,7 +6,7 @@ import http.client
 import json
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from typing import NamedTuple
 
 import jwt
@@ -17,6 +17,7 @@ from sporefield.cli import main
 from tests.support.node import Response
 from tests.support.processes import free_port
 from tests.support.waiting import async_wait_until
+from tests.support.web_server import WebServer
 from tests.support.wire import Wire
 
 API_KEY = "the-key-of-the-api-in-tests"
@@ -48,25 +49,18 @@ class Post(NamedTuple):
         return Webhook(secret).verify(self.body, self.headers)
 
 
-class Receiver(ThreadingHTTPServer):
+class Receiver(WebServer):
     """It keeps every post. `answer(handler)` gives a status, or answers by itself and gives None."""
 
-    request_queue_size = 128
-
-    def __init__(self, answer=lambda handler: 204, port=0):
-        super().__init__(("127.0.0.1", port), _Handler)
+    def __init__(self, answer=lambda handler: 204, port=0, tls=None):
         self.answer, self.posts, self.closing = answer, [], threading.Event()
-        self.url = f"http://127.0.0.1:{self.server_port}/results"
         self.arrivals = 0
-        threading.Thread(target=self.serve_forever, args=[0.02]).start()
+        super().__init__(_Handler, port, tls)
+        self.url = f"{self.origin}/results"
 
-    def __exit__(self, *_):
+    def stop(self):
         self.closing.set()
-        self.shutdown()
-        self.server_close()
-
-    def handle_error(self, request, client_address):
-        """A node may be killed in the middle of a post."""
+        super().stop()
 
     def hang(self, handler):
         self.closing.wait()

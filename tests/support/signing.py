@@ -3,11 +3,12 @@
 import json
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from tests.support.web_server import WebServer
 from tests.support.wire import Wire
 
 SECRET = "a secret of thirty-two bytes ..."
@@ -49,28 +50,20 @@ def key_set(*keys):
     return json.dumps({"keys": [key.jwk for key in keys]}).encode()
 
 
-class KeyServer(ThreadingHTTPServer):
+class KeyServer(WebServer):
     """It answers with `status`, `headers` and `body`, once `answering` is set."""
 
-    def __init__(self, *keys, port=0):
-        super().__init__(("127.0.0.1", port), _Answer)
-        self.url = f"http://127.0.0.1:{self.server_port}/jwks"
+    def __init__(self, *keys, port=0, tls=None):
         self.status, self.headers, self.body = 200, {}, key_set(*keys)
         self.fetches = 0
         self.answering = threading.Event()
         self.answering.set()
-        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+        super().__init__(_Answer, port, tls)
+        self.url = f"{self.origin}/jwks"
 
     def stop(self):
         self.answering.set()
-        self.shutdown()
-        self.server_close()
-
-    def __exit__(self, *_):
-        self.stop()
-
-    def handle_error(self, request, client_address):
-        """A node hangs up on an answer that is too slow or too long."""
+        super().stop()
 
 
 class _Answer(BaseHTTPRequestHandler):
