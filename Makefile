@@ -27,10 +27,12 @@ test-quick: page tools
 	$(PYTEST) --ignore tests/browser --ignore tests/faults -m "not slow" $(ARGS)
 
 # Some tests of each library's use, on the lowest versions that pyproject.toml allows.
+# The lowest standardwebhooks has no wheel, so it goes in while pip may still fetch its build tools.
 test-lowest: page tools
 	$(BIN)/python -m venv $(LOWEST)
 	$(BIN)/python tests/project/lowest_versions.py > $(LOWEST)/constraints.txt
 	$(INSTALL_LOWEST) editables hatchling py-rattler hypothesis jsonschema psutil pytest-asyncio pytest-timeout pytest-xdist
+	$(INSTALL_LOWEST) standardwebhooks
 	$(INSTALL_LOWEST) --no-build-isolation --editable .
 	$(LOWEST)/bin/pytest $(SIDE_BY_SIDE) $(or $(ARGS),-m "not slow" --ignore tests/web/api/test_description.py $(LOWEST_TESTS))
 	$(LOWEST)/bin/pytest tests/cli/test_arena_command.py tests/store/embedded -k "table_ranks or first_fetch"
