@@ -6,6 +6,7 @@ from pathlib import Path
 SAMPLES = Path(__file__).with_name("samples")
 FOR_EVER = [f"--keep-{what}-days=36500" for what in ("players", "replays", "ratings")]
 """Flags for a node that writes or opens a sample, which must not lapse as the years pass."""
+PASS_SECONDS = 86_400
 
 
 def sample(name):
@@ -43,6 +44,15 @@ def load(client, folder):
     for key, command, life, texts in read_dump(folder):
         client.execute_command(command, key, *(text.encode("latin-1") for text in texts))
         client.pexpire(key, life)
+        if ":player:" in key:
+            _renew_passes(client, key)
+
+
+def _renew_passes(client, player_key):
+    """A pass holds the time at which it lapses, which is long past for a sample's."""
+    now, _ = client.time()
+    for field, _ in client.hscan_iter(player_key, match="pass:*"):
+        client.hset(player_key, field, (now + PASS_SECONDS) * 1000)
 
 
 def _remake(client, key):

@@ -1,7 +1,5 @@
 """Users, their passes and their bans, as they were first stored."""
 
-from sporefield.store import keys
-from sporefield.store.site.accounts import pass_field
 from tests.formats import dump
 from tests.support.signing import WITH_SECRET, sign_in, signed, turned_away
 from tests.support.wire import Wire
@@ -13,8 +11,6 @@ FACTS = dump.read_facts(FOLDER)
 async def test_a_user_is_still_the_same_player_and_a_ban_still_holds(stage):
     with stage.redis.client() as client:
         dump.load(client, FOLDER)
-        # The pass must not lapse as the years go by.
-        client.hincrby(keys.player(FACTS["player"]), pass_field(FACTS["pass"]), 10**12)
     node = stage.start_node(*dump.FOR_EVER, env=WITH_SECRET)
     ada = await sign_in(node, "ada 🍄")
     assert (ada.player, ada.name, ada.hello["fixed_name"]) == (FACTS["player"], "Ada", True)
