@@ -27,6 +27,7 @@ PHONE = {
 }
 TIMEOUT_MS = PATIENCE * 1000 / 2
 NETWORK_ERRORS = ("WebSocket connection to", "Failed to load resource")
+ENDED = pytest.StashKey[bool]()
 
 expect.set_options(timeout=TIMEOUT_MS)
 
@@ -35,6 +36,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if pytest_asyncio.is_async_test(item) and item.path.is_relative_to(Path(__file__).parent):
             item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    try:
+        return (yield)
+    finally:
+        item.stash[ENDED] = True
 
 
 @pytest.fixture(scope="session")
@@ -91,7 +100,7 @@ async def browser():
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def browse(browser, site):
+async def browse(browser, site, request):
     """`at` is another node or a link; `outages` allows network errors; the rest goes to Playwright.
 
     `faults` is a list that takes the page's errors, for a test that expects some.
@@ -100,7 +109,9 @@ async def browse(browser, site):
 
     async def open_page(*, phone=False, dark=False, at=site, outages=False, faults=errors, **options):
         def note(message):
-            if message.type == "error" and not (outages and message.text.startswith(NETWORK_ERRORS)):
+            # After the test, its servers may be torn down before its pages are.
+            may_be_down = outages or ENDED in request.node.stash
+            if message.type == "error" and not (may_be_down and message.text.startswith(NETWORK_ERRORS)):
                 faults.append(message.text)
 
         defaults = {"base_url": address_of(at), "color_scheme": "dark" if dark else "light"}
