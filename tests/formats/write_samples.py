@@ -6,6 +6,7 @@ A sample is a folder of data as the product stored it. To add one for a new key,
    and returns the facts that its clients were told. `writers/data_folder.py` is a short example.
 2. Run this command.
 3. Write a test that opens `dump.sample("NAME")` on a real node and plays on.
+   It must still pass in ten years. `dump.load` renews keys and passes, so add any new stored expiry there.
 
 A number as NAME runs `writers/whole_site.py`. Nothing is ever overwritten: to redo a sample that is not yet
 released, delete its folder. At a release, add the `sha256sum` of each new file to `samples/released.sha256`.
